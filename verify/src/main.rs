@@ -1,1 +1,3 @@
+//! The command line of `moth-verify`.
+
 fn main() {}

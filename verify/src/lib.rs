@@ -1,0 +1,1 @@
+//! The auditor's tool: compares binaries, double-compiles compilers, finds why a build varies, and attests results.
