@@ -1,0 +1,143 @@
+//! The commands and flags that users type. The comments here are the text of `--help`.
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use moth_verify::chain::Step;
+use moth_verify::isolate::process::DEFAULT_TIMEOUT;
+use moth_verify::repro::Factor;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// Checks compilers instead of trusting them
+#[derive(Parser)]
+#[command(
+    name = "moth-verify",
+    version,
+    after_help = "Status, as with cmp: 0 the same, 1 different, 2 could not tell."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compare two files or two folders, and explain every differing byte
+    Diff {
+        a: PathBuf,
+        b: PathBuf,
+        #[command(flatten)]
+        saved: Saved,
+    },
+    /// Rebuild a compiler through trusted ones, and compare the results with each other and with a suspect
+    Ddc(Ddc),
+    /// Run a build twice with things varied, and name the cause of any difference
+    Repro(Repro),
+    /// Sign a report whose verdict is "same", as SLSA provenance in a DSSE envelope
+    Attest {
+        #[arg(value_name = "REPORT.json")]
+        report: PathBuf,
+        /// The private key
+        #[arg(long)]
+        key: PathBuf,
+        /// Where to write the attestation
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Make an Ed25519 key for attest
+    Keygen {
+        /// Where to write the private key; the public one goes to KEY.pub
+        #[arg(short, long, value_name = "KEY")]
+        output: PathBuf,
+    },
+    /// Check that an attestation is signed by a key, and lists an artifact
+    Check {
+        #[arg(value_name = "FILE")]
+        attestation: PathBuf,
+        /// The public key
+        #[arg(long, value_name = "KEY.pub")]
+        key: PathBuf,
+        artifact: PathBuf,
+    },
+    /// Report on a chain of files that is already built, as bootstrap.sh does
+    Chain(Chain),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Ddc {
+    /// The compiler binary to judge
+    pub suspect: Option<PathBuf>,
+    /// How the compiler builds itself [default: Moth's own recipe]
+    #[arg(long, value_name = "FILE")]
+    pub recipe: Option<PathBuf>,
+    /// The compiler's source [default: the recipe's, or this folder]
+    #[arg(long, value_name = "DIR")]
+    pub source: Option<PathBuf>,
+    /// Have the suspect build the source once, in a sandbox, and judge the result
+    #[arg(long, requires = "suspect")]
+    pub run_suspect: bool,
+    /// The time limit for each step [default: the recipe's, or 1800]
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..))]
+    pub timeout: Option<u64>,
+    /// Where to keep each step's output [default: a new temporary folder]
+    #[arg(long, value_name = "DIR")]
+    pub logs: Option<PathBuf>,
+    #[command(flatten)]
+    pub saved: Saved,
+}
+
+#[derive(Args)]
+pub struct Repro {
+    /// The file or folder that the build makes, relative to the source
+    #[arg(long, value_name = "PATH")]
+    pub artifact: PathBuf,
+    /// The folder that is copied for each build
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub source: PathBuf,
+    /// Run each build N times, to catch a rare difference
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    pub repeat: u32,
+    /// Do not vary these
+    #[arg(long, value_name = "FACTOR", value_delimiter = ',')]
+    pub hold: Vec<Factor>,
+    /// The time limit for each build
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT, value_parser = value_parser!(u64).range(1..))]
+    pub timeout: u64,
+    /// Where to keep each build's output [default: a new temporary folder]
+    #[arg(long, value_name = "DIR")]
+    pub logs: Option<PathBuf>,
+    #[command(flatten)]
+    pub saved: Saved,
+    /// The build: a program and its arguments
+    #[arg(last = true, required = true)]
+    pub command: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct Chain {
+    /// A file, in the order of building; steps with one NAME must be the same bytes
+    #[arg(long = "step", value_name = "ARM:NAME=PATH", required = true)]
+    pub steps: Vec<Step>,
+    /// A step that users get
+    #[arg(long = "result", value_name = "NAME", required = true)]
+    pub results: Vec<String>,
+    /// The source that the files were built from
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub source: PathBuf,
+    /// The results' published hashes
+    #[arg(long, value_name = "SHA256SUMS")]
+    pub expect: Option<PathBuf>,
+    #[command(flatten)]
+    pub saved: Saved,
+}
+
+#[derive(Args)]
+pub struct Saved {
+    /// Also save the report as JSON
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Also save the report as one web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}

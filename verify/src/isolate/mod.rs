@@ -1,0 +1,23 @@
+//! Runs builds so that they inherit nothing: a known source, a fresh folder, a time limit.
+
+pub mod process;
+pub mod source;
+pub mod workshop;
+
+use crate::report::printable;
+use std::ffi::OsString;
+use std::io::Write;
+
+/// Tells the user what is going on. Standard output is kept for the report.
+pub fn progress(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(message));
+}
+
+/// Where Rust's tools are, for a build whose `HOME` is not the user's.
+pub fn rust_homes() -> Vec<(String, OsString)> {
+    let home = |(name, usual): (&str, &str)| {
+        let folder = std::env::var_os(name).or_else(|| Some(std::env::home_dir()?.join(usual).into()))?;
+        Some((name.to_owned(), folder))
+    };
+    [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")].into_iter().filter_map(home).collect()
+}

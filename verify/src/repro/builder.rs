@@ -1,0 +1,160 @@
+//! Runs the user's build in a fresh copy of the source, with some factors varied and all others held.
+
+use super::Options;
+use super::factor::{Factor, Machine, fix_addresses};
+use crate::isolate::process::{Ending, Logs, supervised};
+use crate::isolate::source::{Checkout, Source};
+use crate::isolate::workshop::{empty, private_temporary_folder};
+use crate::isolate::{progress, rust_homes};
+use crate::report::Artifact;
+use crate::wording::in_words;
+use anyhow::{Context, Result, bail, ensure};
+use nix::sched::{CpuSet, sched_setaffinity};
+use nix::sys::stat::{Mode, umask};
+use nix::unistd::Pid;
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+/// A year, a month and more, so that every field of a date changes.
+const TIME_SHIFT: Duration = Duration::from_secs(((398 * 24 + 6) * 60 + 23) * 60 + 17);
+
+/// The coarse clock behind `time()` and files' times may be a timer tick late.
+const CLOCK_LAG: Duration = Duration::from_millis(15);
+
+pub struct Builder<'a> {
+    machine: &'a Machine,
+    source: &'a Source,
+    options: &'a Options,
+    artifact: &'a Path,
+    logs: Logs,
+    /// Holds `work`, which every build starts afresh, and each distinct artifact under its digest.
+    folder: tempfile::TempDir,
+    held_time: SystemTime,
+}
+
+pub struct Build {
+    pub artifact: Artifact,
+    pub kept_at: PathBuf,
+    /// The seconds of the real clock in which it began and ended.
+    pub seconds: (u64, u64),
+}
+
+impl Build {
+    pub fn differs_from(&self, other: &Build) -> bool {
+        self.artifact.sha256 != other.artifact.sha256
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(machine: &'a Machine, source: &'a Source, options: &'a Options, artifact: &'a Path) -> Result<Self> {
+        let logs = Logs::new(options.logs.as_deref())?;
+        let folder = private_temporary_folder(&machine.folder)?;
+        fs::create_dir(folder.path().join("work"))?;
+        Ok(Builder { machine, source, options, artifact, logs, folder, held_time: SystemTime::now() })
+    }
+
+    pub fn build(&self, varied: &[Factor]) -> Result<Build> {
+        let names = in_words(varied.iter().map(|factor| factor.name()));
+        let label = if varied.is_empty() { "with everything held".to_owned() } else { format!("varying {names}") };
+        progress(&format!("  build {label}"));
+        self.run(varied, &label).with_context(|| format!("the build {label} gave no result"))
+    }
+
+    fn run(&self, varied: &[Factor], label: &str) -> Result<Build> {
+        let work = self.folder.path().join("work");
+        empty(&work)?;
+        let copy = work.join(if varied.contains(&Factor::Path) { "another/place/for-the-copy" } else { "source" });
+        let shift = if varied.contains(&Factor::Time) { TIME_SHIFT } else { Duration::ZERO };
+        let checkout = Checkout {
+            modified: Checkout::default().modified + shift,
+            umask: if varied.contains(&Factor::Umask) { 0o077 } else { Checkout::default().umask },
+            backwards: varied.contains(&Factor::FileOrder),
+        };
+        self.source.write(&copy, checkout).context("cannot copy the source")?;
+        // The artifact is left out of the copy, but the build may count on the folder that held it.
+        if let Some(parent) = self.artifact.parent().filter(|parent| self.source.folder.join(parent).is_dir()) {
+            fs::create_dir_all(copy.join(parent))?;
+        }
+        let mut command = supervised();
+        command.args(&self.options.command).current_dir(&copy).env("PWD", &copy).env_remove("OLDPWD");
+        self.set_environment(&mut command, varied, &work)?;
+        self.set_clock(&mut command, self.held_time + shift);
+        self.set_process(&mut command, varied, checkout.umask)?;
+        let began = second_of(SystemTime::now() - CLOCK_LAG);
+        if let Ending::Failed(how) = self.logs.start(label, &mut command)?.finish(self.options.timeout)? {
+            bail!("it failed with {how}");
+        }
+        self.keep(&copy, (began, second_of(SystemTime::now())))
+    }
+
+    fn keep(&self, copy: &Path, seconds: (u64, u64)) -> Result<Build> {
+        let name = self.artifact.display().to_string();
+        let made = copy.join(self.artifact).canonicalize().ok().with_context(|| format!("it did not make {name}"))?;
+        ensure!(made.starts_with(copy.canonicalize()?), "{name} is a link that leads out of the build's folder");
+        ensure!(!fs::read_dir(&made).is_ok_and(|mut files| files.next().is_none()), "the folder {name} is empty");
+        let artifact = crate::artifact_at(&name, &made)?;
+        let kept_at = self.folder.path().join(&artifact.sha256);
+        if !kept_at.exists() {
+            fs::rename(made, &kept_at)?;
+        }
+        Ok(Build { artifact, kept_at, seconds })
+    }
+
+    /// The user's own environment is the start, since the build may need it.
+    fn set_environment(&self, command: &mut Command, varied: &[Factor], work: &Path) -> Result<()> {
+        command.envs(rust_homes()).env_remove("CARGO_TARGET_DIR").env_remove("LANGUAGE");
+        command.env("TZ", if varied.contains(&Factor::Timezone) { "LINT-14" } else { "UTC0" });
+        let locale = self.machine.locale.as_deref().filter(|_| varied.contains(&Factor::Locale)).unwrap_or("C");
+        command.env("LC_ALL", locale).env("LANG", locale);
+        if varied.contains(&Factor::Home) {
+            fs::create_dir(work.join("another-home"))?;
+            command.env("HOME", work.join("another-home"));
+        }
+        if varied.contains(&Factor::Environment) {
+            command.envs(["USER", "LOGNAME", "HOSTNAME"].map(|name| (name, "somebody-else")));
+            command.env("MOTH_VERIFY_VARIED", "a variable that no build should notice");
+        }
+        Ok(())
+    }
+
+    /// Stops the calendar clock at `time`. The monotonic one runs on, or timeouts would never end.
+    fn set_clock(&self, command: &mut Command, time: SystemTime) {
+        if let Some(library) = &self.machine.faketime {
+            command.env("LD_PRELOAD", library).env("FAKETIME_FMT", "%s").env("FAKETIME", second_of(time).to_string());
+            command.env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
+        }
+    }
+
+    fn set_process(&self, command: &mut Command, varied: &[Factor], mask: u32) -> Result<()> {
+        let mut cpus = CpuSet::new();
+        let count = if varied.contains(&Factor::Cpus) { 1 } else { usize::MAX };
+        self.machine.cpus.iter().take(count).try_for_each(|&cpu| cpus.set(cpu))?;
+        let holds_addresses = self.machine.controls_addresses && !varied.contains(&Factor::Aslr);
+        let prepare = move || {
+            umask(Mode::from_bits_truncate(mask));
+            sched_setaffinity(Pid::from_raw(0), &cpus)?;
+            if holds_addresses { fix_addresses() } else { Ok(()) }
+        };
+        // SAFETY: the closure only makes system calls.
+        unsafe { command.pre_exec(prepare) };
+        Ok(())
+    }
+}
+
+impl Drop for Builder<'_> {
+    fn drop(&mut self) {
+        let _ = empty(self.folder.path());
+    }
+}
+
+pub fn sleep_until_next_second() {
+    let into_second = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
+    std::thread::sleep(Duration::from_secs(1) - Duration::from_nanos(into_second.into()) + CLOCK_LAG);
+}
+
+fn second_of(time: SystemTime) -> u64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs()
+}

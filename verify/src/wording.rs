@@ -1,0 +1,31 @@
+//! Small pieces of the sentences in reports.
+
+use std::path::Path;
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn in_words(items: impl IntoIterator<Item = impl Into<String>>) -> String {
+    let items: Vec<String> = items.into_iter().map(Into::into).collect();
+    match items.split_last() {
+        None => "nothing".to_owned(),
+        Some((only, [])) => only.clone(),
+        Some((last, others)) => format!("{} and {last}", others.join(", ")),
+    }
+}
+
+/// A file's name in a report, which holds no absolute path.
+pub fn label(path: &Path) -> String {
+    let shown = if path.is_absolute() { path.file_name().map_or(path, Path::new) } else { path };
+    shown.display().to_string()
+}
+
+/// Labels for two files, with as many of their folders as it takes to tell them apart.
+pub fn labels(a: &Path, b: &Path) -> [String; 2] {
+    let same_ending = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
+    [a, b].map(|path| {
+        if path.is_relative() || a == b {
+            return label(path);
+        }
+        let surplus = path.iter().count().saturating_sub(same_ending + 1).max(1);
+        path.iter().skip(surplus).collect::<std::path::PathBuf>().display().to_string()
+    })
+}
