@@ -1,0 +1,365 @@
+#!/bin/sh
+# Builds Moth from its two roots, and checks that they reach the same bytes. docs/bootstrap.md explains it.
+#
+# rustc is one of the suspects, so nothing that it built gets to judge. The seed root runs first and to the end, its
+# hashes stay in this shell's variables, and the verdict comes from cmp and sha256sum. moth-verify only explains.
+set -eu
+export LC_ALL=C
+unset CDPATH
+
+usage() {
+    cat <<'END'
+usage: ./bootstrap.sh [--root rust|seed|both] [--out DIR] [--until moth1] [--expect SHA256SUMS] [--install PREFIX]
+
+  --root ROOT         start from stage0 in Rust, from the seed in hex, or from both; default: all that can run here
+  --out DIR           where the results go; default: build, beside this script
+  --until moth1       stop before the optimising compiler
+  --expect FILE       fail unless the results have the hashes that FILE publishes
+  --install PREFIX    also put moth and moth-verify in PREFIX/bin
+
+Status: 0 if all was built and agrees, 1 if not, 2 for a wrong call or a machine that cannot do it.
+END
+}
+
+# ---- Messages ----
+
+say() {
+    printf '%s\n' "$*"
+}
+
+fail() {
+    say "bootstrap: $1" >&2
+    exit "${2:-1}"
+}
+
+# Whole seconds only, where date has no %N.
+milliseconds() {
+    set -- "$(date +%s.%N)"
+    case ${1#*.} in
+        [0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]) say $((${1%.*} * 1000 + 1${1#*.} / 1000000 - 1000)) ;;
+        *) say $((${1%.*} * 1000)) ;;
+    esac
+}
+
+hash_of() {
+    digest=$(sha256sum <"$1") || return
+    say "${digest%% *}"
+}
+
+# built FILE HOW: prints a step's line.
+built() {
+    now=$(milliseconds)
+    printf '  %-17s %8d bytes %6d ms  %.12s  %s\n' \
+        "${1##*/}" $(($(wc -c <"$1"))) $((now - step_start)) "$(hash_of "$1")" "$2"
+    step_start=$now
+}
+
+# ---- The call ----
+
+absolute() {
+    case $1 in
+        /*) say "$1" ;;
+        *) say "$PWD/$1" ;;
+    esac
+}
+
+read_options() {
+    source=$(cd -- "$(dirname -- "$0")" && pwd -P)
+    root='' out=$source/build until=moth expect='' prefix=''
+    while [ $# -gt 0 ]; do
+        case $1 in
+            -h | --help) usage; exit 0 ;;
+            --*=*) option=${1%%=*} value=${1#*=} ;;
+            *) option=$1 value=${2-}; [ $# -eq 1 ] || shift ;;
+        esac
+        shift
+        case $option in
+            --root) root=$value ;;
+            --out) out=$(absolute "$value") ;;
+            --until) until=$value ;;
+            --expect) expect=$(absolute "$value") ;;
+            --install) prefix=$(absolute "$value") ;;
+            *) fail "unknown option $option; see --help" 2 ;;
+        esac
+        [ -n "$value" ] || fail "$option needs a value" 2
+    done
+    case $root in '' | rust | seed | both) ;; *) fail "--root takes rust, seed or both, not $root" 2 ;; esac
+    case $until in
+        moth) results='moth1 moth' ;;
+        moth1) results=moth1 ;;
+        *) fail "--until takes moth1, not $until" 2 ;;
+    esac
+    [ -z "$prefix" ] || [ "$until" = moth ] || fail "--install needs moth, which --until moth1 leaves out" 2
+    stages=$out/stages
+}
+
+lower_case_hex() (
+    rest=$1
+    while [ -n "$rest" ]; do
+        printf %x "0x${rest%"${rest#?}"}"
+        rest=${rest#?}
+    done
+)
+
+# Keeps the published hashes of the results in `published`, as words NAME=HASH.
+read_published() {
+    published=''
+    [ -n "$expect" ] || return 0
+    if [ -d "$expect" ] || [ ! -r "$expect" ]; then fail "cannot read $expect" 2; fi
+    byte_order_mark=$(printf '\357\273\277')
+    blanks=$(printf ' \t\r')
+    while IFS=$blanks read -r hash file || [ -n "$hash" ]; do
+        hash=${hash#"$byte_order_mark"}
+        file=${file%"${file##*[!"$blanks"]}"}
+        file=${file##*[/*]}
+        case $hash in '#'*) continue ;; esac
+        for name in $results; do
+            [ "$file" = "$name" ] || continue
+            case ${#hash}:$hash in
+                *[!0-9a-fA-F:]* | *:*:*) ;;
+                64:*) published="$published $name=$(lower_case_hex "$hash")"; continue ;;
+            esac
+            fail "$expect gives $name no SHA-256 hash" 2
+        done
+    done <"$expect"
+    [ -n "$published" ] || fail "$expect lists none of: $results; it should read as sha256sum prints" 2
+}
+
+check_machine() {
+    for tool in chmod cmp cp date mkdir mv sha256sum uname wc; do
+        command -v "$tool" >/dev/null || fail "$tool is needed, and is not on the PATH" 2
+    done
+    platform="$(uname -s) $(uname -m)"
+    [ "$platform" = "Linux x86_64" ] || fail "Moth needs Linux on x86-64, and this is $platform" 2
+}
+
+# Nothing of Rust's is run to find out: the seed comes first.
+choose_roots() {
+    no_rust=''
+    [ -f stage0/Cargo.toml ] || no_rust="stage0/ is missing"
+    command -v cargo >/dev/null || no_rust="cargo is not on the PATH"
+    if [ -z "$root" ] && [ -n "$no_rust" ]; then
+        say "Running the seed root alone: $no_rust."
+        root=seed
+    fi
+    root=${root:-both}
+    [ "$root" = seed ] || [ -z "$no_rust" ] || fail "the Rust root cannot run: $no_rust; --root seed needs no Rust" 2
+    # The results that are kept are the first root's.
+    case $root in
+        both) roots='seed rust' first=seed ;;
+        *) roots=$root first=$root ;;
+    esac
+}
+
+# ---- The output folder ----
+
+remove_results() {
+    for name in moth moth1 moth0 moth-verify SHA256SUMS; do
+        rm -f "$out/$name" "$out/.$name.$$"
+    done
+}
+
+# Removes by name, since the folder may hold other people's files.
+clear_output() {
+    remove_results
+    rm -f "$out/report.json" "$out/report.html"
+    for name in hex0 hex1 wordc seedc moth0 moth-verify published SHA256SUMS; do
+        rm -f "$stages/$name"
+    done
+    for name in stage1 moth1 moth1-again stage2 moth moth-again; do
+        rm -f "$stages/seed-$name" "$stages/rust-$name"
+    done
+}
+
+# place FILE FOLDER NAME: the copy appears whole or not at all, even over a program that is running.
+place() {
+    if [ -d "$2/$3" ] || ! cp "$1" "$2/.$3.$$" || ! mv -f "$2/.$3.$$" "$2/$3"; then
+        rm -f "$2/.$3.$$"
+        fail "cannot write $2/$3"
+    fi
+}
+
+# ---- The chain ----
+
+# compile NAME SOURCE COMPILER [build]: the compiler makes the stage NAME of the source.
+compile() {
+    "$stages/$3" ${4:+"$4"} "$2" -o "$stages/$1" --std std || fail "$3 could not compile $2"
+    [ -x "$stages/$1" ] || fail "$3 made no program of $2"
+    built "$stages/$1" "$2 by $3"
+}
+
+# require_same A B MESSAGE
+require_same() {
+    (cd "$stages" && cmp "$1" "$2" >&2) && return
+    explain
+    fail "$3"
+}
+
+# chain ROOT COMPILER: from a root's Core compiler to the results. A later root is compared with the first as early as
+# can be, so that no more is run of a compiler that differs.
+chain() {
+    compile "$1-stage1" stage1/main.moth "$2"
+    compile "$1-moth1" stage1/main.moth "$1-stage1" build
+    require_same "$first-moth1" "$1-moth1" "THE ROOTS DISAGREE about moth1: one of them is faulty, or dishonest"
+    compile "$1-moth1-again" stage1/main.moth "$1-moth1" build
+    require_same "$1-moth1" "$1-moth1-again" "$1-moth1 does not rebuild itself to the same bytes"
+    [ "$until" = moth ] || return 0
+
+    compile "$1-stage2" stage2/main.moth "$1-moth1" build
+    compile "$1-moth" stage2/main.moth "$1-stage2" build
+    require_same "$first-moth" "$1-moth" "THE ROOTS DISAGREE about moth: one of them is faulty, or dishonest"
+    compile "$1-moth-again" stage2/main.moth "$1-moth" build
+    require_same "$1-moth" "$1-moth-again" "$1-moth does not rebuild itself to the same bytes"
+}
+
+seed_root() {
+    say "The seed root"
+    [ -f seed/ladder.sh ] || fail "seed/ is missing; --root rust does without it" 2
+    # shellcheck source=/dev/null # it is checked on its own
+    . ./seed/ladder.sh
+    climb seed "$stages"
+    chain seed seedc
+}
+
+# The flags keep this machine's paths out of the binaries. They would make cargo rebuild all that `cargo test` built,
+# so they get a target folder of their own.
+rust_root() {
+    say "The Rust root"
+    separator=$(printf '\037')
+    flags="--remap-path-prefix=$source=/moth$separator--remap-path-prefix=${CARGO_HOME:-${HOME-}/.cargo}=/cargo"
+    CARGO_ENCODED_RUSTFLAGS="$flags$separator--remap-path-prefix=$target=/target" \
+        cargo build --quiet --release --locked --package moth0 --package moth-verify --target-dir "$target" ||
+        fail "cargo could not build stage0 and moth-verify; --root seed needs no Rust"
+    for name in moth0 moth-verify; do
+        place "$target/release/$name" "$stages" "$name"
+        built "$stages/$name" "by cargo"
+    done
+    chain rust moth0
+}
+
+# ---- Judging ----
+
+list_hashes() (
+    for path in "$@"; do
+        shift
+        if [ -d "$path" ]; then list_hashes "$path"/*; elif [ -f "$path" ]; then set -- "$@" "$path"; fi
+    done
+    [ $# -eq 0 ] || sha256sum "$@"
+)
+
+# One hash for all that the seed root reads.
+source_hash() {
+    digest=$(list_hashes bootstrap.sh seed std stage1 stage2 | sha256sum)
+    say "${digest%% *}"
+}
+
+# sums_of PREFIX: what SHA256SUMS says of the results whose paths start so.
+sums_of() {
+    for name in $results; do
+        say "$(hash_of "$1$name")  $name"
+    done
+}
+
+check_published() {
+    for entry in $published; do
+        hash=$(hash_of "$stages/$first-${entry%=*}")
+        [ "$hash" = "${entry#*=}" ] || fail "${entry%=*} is $hash, but $expect publishes ${entry#*=}"
+    done
+}
+
+# Has moth-verify, if it has been built, write the reports on the stages so far. Its status decides nothing.
+explain() {
+    [ -f "$stages/moth-verify" ] || return 0
+    set -- --source "$source" --json "$out/report.json" --html "$out/report.html"
+    for arm in $roots; do
+        case $arm in
+            seed) for name in hex0 hex1 wordc seedc; do set -- "$@" --step "seed:$name=$stages/$name"; done ;;
+            rust) set -- "$@" --step "rust:moth0=$stages/moth0" ;;
+        esac
+        set -- "$@" --step "$arm:$arm-stage1=$stages/$arm-stage1"
+        for name in moth1 moth1-again stage2 moth moth-again; do
+            [ ! -f "$stages/$arm-$name" ] || set -- "$@" --step "$arm:${name%-again}=$stages/$arm-$name"
+        done
+    done
+    for name in $results; do
+        [ ! -f "$stages/$first-$name-again" ] || set -- "$@" --result "$name"
+    done
+    if [ -n "$published" ]; then
+        for entry in $published; do say "${entry#*=}  ${entry%=*}"; done >"$stages/published"
+        set -- "$@" --expect "$stages/published"
+    fi
+    explanation=$("$stages/moth-verify" chain "$@" 2>&1) || say "$explanation" >&2
+    [ ! -f "$out/report.html" ] || say "Reports: $out/report.html and report.json"
+}
+
+publish() {
+    for name in $results; do place "$stages/$first-$name" "$out" "$name"; done
+    [ "$(sums_of "$out/")" = "$sums" ] || fail "the results were changed after they were built"
+    if [ "$root" != seed ]; then
+        place "$stages/moth0" "$out" moth0
+        place "$stages/moth-verify" "$out" moth-verify
+    fi
+    say "$sums" >"$stages/SHA256SUMS"
+    place "$stages/SHA256SUMS" "$out" SHA256SUMS
+    rm "$stages/SHA256SUMS"
+}
+
+install_results() {
+    mkdir -p "$prefix/bin" || fail "cannot make $prefix/bin"
+    place "$out/moth" "$prefix/bin" moth
+    if [ "$root" = seed ]; then
+        say "Installed moth in $prefix/bin; moth-verify needs the Rust root."
+    else
+        place "$out/moth-verify" "$prefix/bin" moth-verify
+        say "Installed moth and moth-verify in $prefix/bin."
+    fi
+}
+
+verdict() {
+    case $until in
+        moth) subject='moth1 and moth' stable='each rebuilds itself' ;;
+        moth1) subject=moth1 stable='it rebuilds itself' ;;
+    esac
+    if [ "$root" = both ]; then
+        say "Shown: two roots that share no compiler reach the same $subject, and $stable."
+        say "Not shown: that the source is honest, or sh, its tools, the kernel and the processor."
+    else
+        say "Shown: the $root root alone reaches $subject, and $stable."
+        say "Not shown: that a second root agrees. A compiler that rebuilds itself is stable, not thereby honest."
+    fi
+    for entry in $published; do say "${entry%=*} has the hash that $expect publishes."; done
+}
+
+main() {
+    read_options "$@"
+    target=$(absolute "${CARGO_TARGET_DIR:-$source/target}")/bootstrap
+    cd "$source"
+    # The published hashes are read first: they may be the last run's, which is about to be removed.
+    read_published
+    clear_output
+    check_machine
+    choose_roots
+    mkdir -p "$stages" || fail "cannot make $stages" 2
+    trap remove_results EXIT
+    trap 'exit 1' HUP INT PIPE TERM
+
+    source_before=$(source_hash)
+    step_start=$(milliseconds)
+    if [ "$first" = seed ]; then seed_root; else rust_root; fi
+    sums=$(sums_of "$stages/$first-")
+    say "$sums"
+    say "$source_before  the source"
+    [ "$root" != both ] || rust_root
+
+    explain
+    [ "$(source_hash)" = "$source_before" ] || fail "the source changed while it was being built"
+    check_published
+    publish
+    trap - EXIT
+    [ -z "$prefix" ] || install_results
+    say "Results: $out"
+    verdict
+}
+
+# One line, so that the shell has read all of this file before anything else runs that could rewrite it.
+main "$@"; exit
