@@ -260,6 +260,12 @@ sums_of() {
     done
 }
 
+# The reports cannot know of this, and would say that all is well.
+fail_tampered() {
+    rm -f "$out/report.json" "$out/report.html"
+    fail "$1"
+}
+
 check_published() {
     for entry in $published; do
         hash=$(hash_of "$stages/$first-${entry%=*}")
@@ -294,7 +300,7 @@ explain() {
 
 publish() {
     for name in $results; do place "$stages/$first-$name" "$out" "$name"; done
-    [ "$(sums_of "$out/")" = "$sums" ] || fail "the results were changed after they were built"
+    [ "$(sums_of "$out/")" = "$sums" ] || fail_tampered "the results changed after they were built"
     if [ "$root" != seed ]; then
         place "$stages/moth0" "$out" moth0
         place "$stages/moth-verify" "$out" moth-verify
@@ -352,7 +358,10 @@ main() {
     [ "$root" != both ] || rust_root
 
     explain
-    [ "$(source_hash)" = "$source_before" ] || fail "the source changed while it was being built"
+    [ "$(source_hash)" = "$source_before" ] || fail_tampered "the source changed while it was being built"
+    for arm in $roots; do
+        [ "$(sums_of "$stages/$arm-")" = "$sums" ] || fail_tampered "the results changed after they were built"
+    done
     check_published
     publish
     trap - EXIT

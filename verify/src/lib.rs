@@ -7,6 +7,7 @@ pub mod diff;
 pub mod isolate;
 pub mod report;
 pub mod repro;
+pub mod seed;
 pub mod wording;
 
 use anyhow::{Context, Error, Result};

@@ -60,6 +60,12 @@ pub enum Command {
     },
     /// Report on a chain of files that is already built, as bootstrap.sh does
     Chain(Chain),
+    /// Check that the comments beside the seed's machine code tell the truth
+    Seed {
+        /// Moth's source
+        #[arg(long, value_name = "DIR", default_value = ".")]
+        source: PathBuf,
+    },
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -10,7 +10,7 @@ use moth_verify::attest::{self, Check, keys};
 use moth_verify::ddc::{self, plan::Plan, recipe::Recipe};
 use moth_verify::report::{Report, printable};
 use moth_verify::wording::{label, labels};
-use moth_verify::{artifact_at, chain, diff, repro};
+use moth_verify::{artifact_at, chain, diff, repro, seed};
 use output::{check_output, print, save};
 use std::path::Path;
 use std::time::Duration;
@@ -32,6 +32,10 @@ pub fn run(command: Command) -> Result<u8> {
         Command::Chain(built) => built.saved.publish("chain", &[], || {
             chain::report(&built.steps, &built.results, &built.source, built.expect.as_deref())
         }),
+        Command::Seed { source } => {
+            let findings = seed::check(&source)?;
+            print(findings.to_string()).map(|()| u8::from(!findings.are_clean()))
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "moth-verify", &mut script);
