@@ -2,6 +2,7 @@
 
 use crate::report::{Artifact, Verdict};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// Two files or two folders, and how they differ.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -11,4 +12,138 @@ pub struct Comparison {
     pub verdict: Verdict,
     pub a: Artifact,
     pub b: Artifact,
+    pub first_difference: Option<Place>,
+    /// Every run of differing bytes, where the files have one size and the runs are few.
+    pub edits: Vec<Place>,
+    pub causes: Vec<Cause>,
+    pub changes: Vec<Change>,
+    pub changes_omitted: usize,
+    /// Changes in what describes the code: symbols, unwind data, debugging data, the build id.
+    pub tables: Vec<Change>,
+    pub moved: Moved,
+    /// The map of `a`, then that of `b`.
+    pub maps: Vec<FileMap>,
+    pub notes: Vec<String>,
+    /// For folders: the files that both have, and that differ.
+    pub files: Vec<Comparison>,
+    pub equal_files: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub offset: usize,
+    pub size: usize,
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Span {
+        Span { offset: range.start, size: range.len() }
+    }
+}
+
+/// Some bytes of a file, and what lies there.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Place {
+    pub offset: usize,
+    pub size: usize,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cause {
+    pub name: String,
+    pub evidence: String,
+}
+
+/// In the order in which a report lists them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Function,
+    Object,
+    Data,
+    Header,
+    Import,
+    Bytes,
+    File,
+    SourcePositions,
+    Table,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    Changed,
+    Added,
+    Removed,
+    Renamed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub kind: Kind,
+    pub action: Action,
+    pub name: String,
+    pub detail: String,
+    pub hunks: Vec<Hunk>,
+    pub hunks_omitted: usize,
+}
+
+impl Change {
+    pub(super) fn new(kind: Kind, action: Action, name: String, detail: String) -> Change {
+        Change { kind, action, name, detail, hunks: Vec::new(), hunks_omitted: 0 }
+    }
+}
+
+/// One stretch of `a` that became one stretch of `b`. Either may be empty, or missing with its whole function.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Hunk {
+    pub a: Option<Span>,
+    pub b: Option<Span>,
+    pub note: String,
+    pub rows: Vec<Row>,
+    pub rows_omitted: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    /// False for a row that is only context.
+    pub changed: bool,
+    pub a: Option<Line>,
+    pub b: Option<Line>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Line {
+    pub offset: usize,
+    pub text: String,
+}
+
+/// What was set aside.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Moved {
+    pub functions: usize,
+    pub objects: usize,
+    /// Operands, pointers and table entries whose bytes differ, and which still refer to the same thing.
+    pub references: usize,
+    /// Headers and table entries that differ only in an offset, a size or an index.
+    pub layout_entries: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct FileMap {
+    pub regions: Vec<Place>,
+    /// The file in equal parts, a character each: `.` equal, `m` moved, `t` a table's change, `c` a real change.
+    pub cells: String,
+    pub bytes: Account,
+}
+
+/// Every byte of a file is counted exactly once.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Account {
+    pub equal: usize,
+    pub padding: usize,
+    pub moved: usize,
+    pub tables: usize,
+    pub changed: usize,
 }

@@ -3,12 +3,13 @@
 //! `docs/reports.md` describes the JSON. A saved report holds no times and no absolute paths.
 
 mod text;
+mod words;
 
 use crate::diff::Comparison;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
-pub use text::printable;
+pub use words::{plural, printable};
 
 const FORMAT: &str = "moth-verify-report";
 const VERSION: u32 = 1;
@@ -96,7 +97,7 @@ impl Report {
 
     /// The whole report of the `diff` command.
     pub fn of_diff(comparison: Comparison) -> Report {
-        let mut report = Report::new("diff", comparison.verdict, text::headline(&comparison));
+        let mut report = Report::new("diff", comparison.verdict, words::headline(&comparison));
         report.results = vec![comparison.a.clone(), comparison.b.clone()];
         report.comparisons.push(comparison);
         report

@@ -1,27 +1,149 @@
-//! Reports as text for a terminal.
+//! Reports as text for a terminal. Every line goes through `printable`, so nothing from a file can steer it.
 
-use super::{Report, Verdict};
-use crate::diff::Comparison;
+use super::words::{self, plural, printable};
+use super::{Artifact, Report, Verdict};
+use crate::diff::{Change, Comparison, Hunk, Kind, Line};
 use std::fmt::{self, Display, Formatter};
 
-/// Spells out the characters that could steer a terminal or reorder a line.
-pub fn printable(text: &str) -> String {
-    text.escape_debug().to_string()
-}
-
-pub(super) fn headline(comparison: &Comparison) -> String {
-    let relation = if comparison.verdict == Verdict::Same { "are the same" } else { "differ" };
-    format!("{} and {} {relation}", comparison.a.name, comparison.b.name)
-}
+// The text shows this much, and the JSON and HTML reports more.
+const LINES_OF_CHANGE: usize = 60;
+const LINES_OF_DETAIL: usize = 300;
+const MOST_CHANGES: usize = 100;
+const MOST_TABLES: usize = 12;
+const MOST_DETAILED_FILES: usize = 10;
+const LONGEST_LINE: usize = 300;
 
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        writeln!(out, "{}", printable(&self.headline))
+        let mut lines = vec![self.headline.clone()];
+        if let ("diff", [comparison]) = (self.command.as_str(), &self.comparisons[..]) {
+            lines.extend(comparison_lines(comparison));
+            return write_lines(out, &lines);
+        }
+        let chain = self.chain.iter().flat_map(|arm| {
+            std::iter::once(arm.name.clone()).chain(arm.steps.iter().map(|step| format!("  {}", artifact(step))))
+        });
+        list(&mut lines, "Chain", chain);
+        list(&mut lines, "Causes", self.causes.iter().cloned());
+        for comparison in self.comparisons.iter().filter(|comparison| comparison.verdict != Verdict::Same) {
+            lines.extend([String::new(), words::headline(comparison)]);
+            lines.extend(comparison_lines(comparison));
+        }
+        for (title, variations) in [("Varied", &self.varied), ("Not varied", &self.not_varied)] {
+            list(&mut lines, title, variations.iter().map(|varied| format!("{}: {}", varied.name, varied.detail)));
+        }
+        list(&mut lines, "Source", self.sources.iter().map(artifact));
+        for (title, sentences) in [("Shown", &self.shown), ("Still trusted", &self.trusted), ("Notes", &self.notes)] {
+            list(&mut lines, title, sentences.iter().flat_map(|sentence| sentence.lines().map(str::to_owned)));
+        }
+        write_lines(out, &lines)
     }
 }
 
 impl Display for Comparison {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        writeln!(out, "{}", printable(&headline(self)))
+        write_lines(out, &[words::headline(self)])?;
+        write_lines(out, &comparison_lines(self))
     }
+}
+
+fn write_lines(out: &mut Formatter, lines: &[String]) -> fmt::Result {
+    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+}
+
+fn list(lines: &mut Vec<String>, title: &str, entries: impl Iterator<Item = String>) {
+    let mut entries = entries.map(|entry| format!("  {entry}")).peekable();
+    if entries.peek().is_some() {
+        lines.extend([String::new(), format!("{title}:")]);
+        lines.extend(entries);
+    }
+}
+
+fn artifact(artifact: &Artifact) -> String {
+    format!("{}  {:>9} bytes  {}", artifact.sha256, artifact.size, artifact.name)
+}
+
+fn comparison_lines(comparison: &Comparison) -> Vec<String> {
+    let mut lines = vec![format!("  A  {}", artifact(&comparison.a)), format!("  B  {}", artifact(&comparison.b))];
+    lines.extend(findings(comparison));
+    for (index, file) in comparison.files.iter().enumerate() {
+        if index <= MOST_DETAILED_FILES {
+            lines.push(String::new());
+        }
+        lines.push(format!("File {}: {}", file.a.name, words::summary(file)));
+        if index < MOST_DETAILED_FILES {
+            lines.extend(findings(file).into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")));
+        }
+    }
+    lines
+}
+
+/// The real changes first, then what follows from them.
+fn findings(comparison: &Comparison) -> Vec<String> {
+    let mut lines = Vec::new();
+    for change in comparison.changes.iter().take(MOST_CHANGES) {
+        let room = LINES_OF_DETAIL.saturating_sub(lines.len()).min(LINES_OF_CHANGE);
+        let detail = detail(change, if change.kind == Kind::SourcePositions { room.min(3) } else { room });
+        if lines.last().is_none_or(|line: &String| line.starts_with(' ')) || !detail.is_empty() {
+            lines.push(String::new());
+        }
+        lines.push(words::title(change));
+        lines.extend(detail);
+    }
+    let unlisted = comparison.changes.len().saturating_sub(MOST_CHANGES).saturating_add(comparison.changes_omitted);
+    if unlisted > 0 {
+        lines.push(format!("and {}", plural(unlisted, "more change")));
+    }
+
+    let tables = comparison.tables.iter().take(MOST_TABLES).flat_map(|table| {
+        let room = if comparison.changes.is_empty() && comparison.tables.len() <= 3 { 6 } else { 0 };
+        let first = table.hunks.first().map(|hunk| format!(", from {}", words::offsets(hunk))).unwrap_or_default();
+        std::iter::once(words::title(table) + &first).chain(detail(table, room))
+    });
+    let more = comparison.tables.len().checked_sub(MOST_TABLES + 1).map(|more| format!("and {} more", more + 1));
+    list(&mut lines, "Tables that describe the code", tables.chain(more));
+    list(&mut lines, "Likely causes", comparison.causes.iter().map(words::cause));
+    let closing: Vec<String> = words::moved(comparison).into_iter().chain(words::places(comparison)).collect();
+    if !closing.is_empty() {
+        lines.push(String::new());
+        lines.extend(closing);
+    }
+    list(&mut lines, "Notes", comparison.notes.iter().cloned());
+    lines
+}
+
+/// At most `room` lines of a change's hunks, and one that says that there is more.
+fn detail(change: &Change, room: usize) -> Vec<String> {
+    if room == 0 || change.hunks.iter().all(|hunk| hunk.rows.is_empty()) {
+        return Vec::new();
+    }
+    let mut lines: Vec<String> = change.hunks.iter().flat_map(hunk_lines).take(room + 1).collect();
+    if lines.len() > room || change.hunks_omitted > 0 {
+        lines.truncate(room);
+        let places = plural(change.hunks.len().saturating_add(change.hunks_omitted), "place");
+        lines.push(format!("  .. {places} in all; --html and --json show more"));
+    }
+    lines
+}
+
+fn hunk_lines(hunk: &Hunk) -> Vec<String> {
+    let line = |mark: char, line: &Line| {
+        let cut = if line.text.chars().count() > LONGEST_LINE { ".." } else { "" };
+        format!("  {mark} {:6x}  {:.LONGEST_LINE$}{cut}", line.offset, line.text)
+    };
+    let mut lines = vec![format!("  at {}", words::hunk(hunk))];
+    for rows in hunk.rows.chunk_by(|row, next| row.changed == next.changed) {
+        if rows[0].changed {
+            // A long removal must not push what replaced it out of sight.
+            let old: Vec<&Line> = rows.iter().filter_map(|row| row.a.as_ref()).collect();
+            let shown = if rows[0].b.is_some() { LINES_OF_CHANGE / 3 } else { old.len() };
+            lines.extend(old.iter().take(shown).map(|old| line('-', old)));
+            lines.extend((old.len() > shown).then(|| format!("  - {} more", old.len() - shown)));
+            lines.extend(rows.iter().filter_map(|row| row.b.as_ref()).map(|new| line('+', new)));
+        } else {
+            lines.extend(rows.iter().filter_map(|row| row.b.as_ref()).map(|same| line(' ', same)));
+        }
+    }
+    lines.extend((hunk.rows_omitted > 0).then(|| format!("  .. {}", plural(hunk.rows_omitted, "more row"))));
+    lines
 }

@@ -1,0 +1,268 @@
+//! A file, cut into pieces that hold each of its bytes exactly once.
+//!
+//! Everything is found by *position*: a file offset, or, for memory that the file does not store, a number past
+//! the file's end. Nothing in a header is believed until it has been clipped to the file.
+
+mod functions;
+mod object;
+mod references;
+mod sections;
+mod symbols;
+
+use super::model::Kind;
+use anyhow::Result;
+use goblin::elf::{Elf, header};
+pub use sections::{Role, Section, Table};
+use std::{borrow::Cow, collections::BTreeMap, ops::Range};
+
+#[derive(Default)]
+pub struct Image<'a> {
+    /// The file. An object's relocations have been applied.
+    pub bytes: Cow<'a, [u8]>,
+    /// In order of position, with no gaps.
+    pub sections: Vec<Section>,
+    pub pieces: Vec<Piece>,
+    /// The fields in data that hold an address, in order of position.
+    pub pointers: Vec<Pointer>,
+    /// Each position that is referred to, with the first piece that does so, in order of position.
+    pub targets: Vec<(usize, usize)>,
+    /// Whether a plain number may be an address, as it may not in position-independent code.
+    pub fixed_addresses: bool,
+    /// How many bytes of featureless data make an item, on average.
+    pub grain: usize,
+    pub notes: Vec<String>,
+    /// The indexes of the sections that have an address, in order of address.
+    by_address: Vec<usize>,
+    /// The start of every span, with its piece, in order of position.
+    owners: Vec<(usize, usize)>,
+}
+
+/// A function, a named object, or all that is left of a section.
+#[derive(Default)]
+pub struct Piece {
+    pub name: Option<String>,
+    pub section: usize,
+    pub spans: Vec<Range<usize>>,
+    pub is_rest: bool,
+    pub summary: Summary,
+}
+
+/// What pairing needs to know of a function's or an object's items.
+#[derive(Default)]
+pub struct Summary {
+    /// A hash of the items without their addresses.
+    pub shape: u64,
+    /// A hash of where the items lie in the piece.
+    pub layout: u64,
+    /// One bit for each kind of item, to tell how alike two pieces are.
+    pub sketch: u128,
+    pub references: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pointer {
+    pub position: usize,
+    pub size: usize,
+    pub target: u64,
+    /// It only looks like an address.
+    pub guessed: bool,
+}
+
+impl Piece {
+    pub fn start(&self) -> usize {
+        self.spans[0].start
+    }
+
+    pub fn size(&self) -> usize {
+        self.spans.iter().map(Range::len).sum()
+    }
+
+    /// Whether the range lies in one span.
+    pub fn holds(&self, range: &Range<usize>) -> bool {
+        let index = self.spans.partition_point(|span| span.start <= range.start);
+        index > 0 && range.end <= self.spans[index - 1].end
+    }
+}
+
+/// Bytes that a symbol, unwind data or a call marks out as one piece.
+struct Claim {
+    range: Range<usize>,
+    name: Option<String>,
+}
+
+impl<'a> Image<'a> {
+    /// A file of which nothing is known.
+    pub fn of_bytes(bytes: &'a [u8], grain: usize) -> Image<'a> {
+        let mut image = Image::with_sections(bytes, vec![Section::new("the file", 0..bytes.len(), Role::Bytes)], grain);
+        image.cut(Vec::new());
+        image
+    }
+
+    pub fn of_elf(bytes: &'a [u8], grain: usize) -> Result<Image<'a>> {
+        let elf = Elf::parse(bytes)?;
+        let mut notes = Vec::new();
+        let mut image = Image::with_sections(bytes, sections::read(&elf, bytes, &mut notes), grain);
+        image.notes = notes;
+        image.fixed_addresses = elf.header.e_type != header::ET_DYN;
+        let mut claims = symbols::claims(&elf, &image);
+        if is_x86_64(&elf) {
+            if elf.is_object_file() {
+                object::relocate(&elf, &mut image);
+            }
+            claims = functions::complete(&elf, &image, claims);
+        } else {
+            image.notes.push("its code is not x86-64, and is compared as bytes".to_owned());
+        }
+        image.cut(claims);
+        references::find(&elf, &mut image);
+        Ok(image)
+    }
+
+    fn with_sections(bytes: &'a [u8], sections: Vec<Section>, grain: usize) -> Image<'a> {
+        let mut by_address: Vec<usize> = (0..sections.len()).filter(|&i| sections[i].address.is_some()).collect();
+        by_address.sort_by_key(|&index| sections[index].address);
+        Image { bytes: Cow::Borrowed(bytes), sections, by_address, grain, ..Image::default() }
+    }
+
+    /// Makes a piece of each claim, and one of what is left of the sections of each name.
+    fn cut(&mut self, claims: Vec<Claim>) {
+        let mut claims = self.disjoint(claims).into_iter().peekable();
+        let mut rests = BTreeMap::new();
+        for (index, section) in self.sections.iter().enumerate() {
+            let mut at = section.range.start;
+            while at < section.range.end {
+                let (piece, span) = if let Some(claim) = claims.next_if(|claim| claim.range.start == at) {
+                    self.pieces.push(Piece { name: claim.name, section: index, ..Piece::default() });
+                    (self.pieces.len() - 1, claim.range)
+                } else {
+                    let rest = *rests.entry((&section.name, section.role)).or_insert_with(|| {
+                        let name = Some(section.name.clone());
+                        self.pieces.push(Piece { name, section: index, is_rest: true, ..Piece::default() });
+                        self.pieces.len() - 1
+                    });
+                    (rest, at..claims.peek().map_or(usize::MAX, |claim| claim.range.start).min(section.range.end))
+                };
+                self.owners.push((at, piece));
+                at = span.end;
+                self.pieces[piece].spans.push(span);
+            }
+        }
+    }
+
+    /// Sorts claims and clips each to its section. Of two that start together the earlier stays; otherwise a claim
+    /// ends where the next one starts.
+    fn disjoint(&self, mut claims: Vec<Claim>) -> Vec<Claim> {
+        claims.retain(|claim| !claim.range.is_empty() && self.section_at(claim.range.start).is_some());
+        claims.sort_by_key(|claim| claim.range.start);
+        claims.dedup_by_key(|claim| claim.range.start);
+        let mut next = usize::MAX;
+        for claim in claims.iter_mut().rev() {
+            let section_end = self.section_at(claim.range.start).map_or(0, |section| section.range.end);
+            claim.range.end = claim.range.end.min(next).min(section_end);
+            next = claim.range.start;
+        }
+        claims
+    }
+
+    pub fn section_at(&self, position: usize) -> Option<&Section> {
+        self.sections.get(self.sections.partition_point(|section| section.range.end <= position))
+    }
+
+    pub fn section_name(&self, offset: usize) -> &str {
+        self.section_at(offset).filter(|_| offset < self.bytes.len()).map_or(sections::TRAILING, |found| &found.name)
+    }
+
+    /// The last section that starts at or before the address, and the one after it.
+    pub fn sections_around(&self, address: u64) -> [Option<&Section>; 2] {
+        let next = self.by_address.partition_point(|&index| self.sections[index].address <= Some(address));
+        [next.wrapping_sub(1), next].map(|index| self.by_address.get(index).map(|&index| &self.sections[index]))
+    }
+
+    pub fn position_of(&self, address: u64) -> Option<usize> {
+        let section = self.sections_around(address)[0]?;
+        let distance = (address - section.address?) as usize;
+        (distance < section.range.len()).then(|| section.range.start + distance)
+    }
+
+    pub fn address_of(&self, position: usize) -> Option<u64> {
+        let section = self.section_at(position)?;
+        Some(section.address?.wrapping_add((position - section.range.start) as u64))
+    }
+
+    /// Whether a number could be an address in this file, or the end of its last object.
+    pub fn may_be_address(&self, number: u64) -> bool {
+        self.fixed_addresses
+            && number >= 0x10000
+            && (self.position_of(number).is_some() || self.position_of(number - 1).is_some())
+    }
+
+    /// The index of the piece that holds a position of this image.
+    pub fn owner(&self, position: usize) -> usize {
+        self.owners[self.owners.partition_point(|&(start, _)| start <= position) - 1].1
+    }
+
+    pub fn piece_at(&self, position: usize) -> &Piece {
+        &self.pieces[self.owner(position)]
+    }
+
+    pub fn role(&self, piece: &Piece) -> Role {
+        self.sections[piece.section].role
+    }
+
+    pub fn kind(&self, piece: &Piece) -> Kind {
+        match self.role(piece) {
+            Role::Bytes | Role::Gap => Kind::Bytes,
+            Role::Table(Table::FileHeader | Table::Segments | Table::Sections | Table::Dynamic) => Kind::Header,
+            Role::Table(_) => Kind::Table,
+            _ if piece.is_rest => Kind::Data,
+            _ if piece.name.as_ref().is_some_and(|name| symbols::is_import(name)) => Kind::Import,
+            Role::Code | Role::Stubs | Role::ForeignCode => Kind::Function,
+            Role::Constants | Role::Variables | Role::Zeroed => Kind::Object,
+        }
+    }
+
+    /// Whether the bytes lie in a header or a table, and so say where other bytes lie.
+    pub fn is_structure(&self, range: &Range<usize>) -> bool {
+        self.section_at(range.start).is_some_and(|section| {
+            range.end <= section.range.end && matches!(section.role, Role::Table(table) if table != Table::Opaque)
+        })
+    }
+
+    /// The first piece that refers to exactly this position.
+    pub fn user_of(&self, position: usize) -> Option<usize> {
+        self.targets.binary_search_by_key(&position, |target| target.0).ok().map(|index| self.targets[index].1)
+    }
+
+    /// The last target at or before the position, and the first piece that refers to it.
+    pub fn target_before(&self, position: usize) -> Option<(usize, usize)> {
+        self.targets[..self.targets.partition_point(|target| target.0 <= position)].last().copied()
+    }
+
+    /// The stored bytes from a position to the next thing that is referred to, but no more than `limit`.
+    pub fn referent(&self, position: usize, limit: usize) -> &[u8] {
+        let next = self.targets.get(self.targets.partition_point(|target| target.0 <= position));
+        let section_end = self.section_at(position).map_or(position, |section| section.range.end);
+        let end = next.map_or(usize::MAX, |target| target.0).min(section_end).min(position + limit);
+        self.bytes.get(position..end).unwrap_or_default()
+    }
+
+    pub fn pointers_in(&self, range: &Range<usize>) -> &[Pointer] {
+        let from = |position| self.pointers.partition_point(|pointer| pointer.position < position);
+        &self.pointers[from(range.start)..from(range.end)]
+    }
+}
+
+fn is_x86_64(elf: &Elf) -> bool {
+    elf.header.e_machine == header::EM_X86_64 && elf.is_64 && elf.little_endian
+}
+
+/// The little-endian number of `size` bytes at an offset, or 0 past the end.
+pub fn number(bytes: &[u8], offset: usize, size: usize) -> u64 {
+    let field = bytes.get(offset..offset.saturating_add(size)).unwrap_or_default();
+    field.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+/// The address that the signed 32-bit distance at an offset reaches from `base`.
+pub fn relative(bytes: &[u8], offset: usize, base: u64) -> u64 {
+    base.wrapping_add(number(bytes, offset, 4) as i32 as u64)
+}

@@ -1,0 +1,130 @@
+//! Finds what refers to what: the operands in code, and the pointers and jump tables in data.
+
+use super::{Image, Pointer, Role, Summary, Table, is_x86_64, number, relative};
+use crate::diff::items::{self, hash};
+use goblin::elf::{Elf, reloc::*};
+
+/// Fills in the image's pointers and targets, and the summary of each function and object.
+pub fn find(elf: &Elf, image: &mut Image) {
+    let is_code = |image: &Image, index: usize| matches!(image.role(&image.pieces[index]), Role::Code | Role::Stubs);
+    let (code, data): (Vec<_>, Vec<_>) =
+        (0..image.pieces.len()).filter(|&index| !image.pieces[index].is_rest).partition(|&index| is_code(image, index));
+    let mut targets = Vec::new();
+    for index in code {
+        let summary = summarise(image, index);
+        let positions = summary.references.iter().filter_map(|&address| image.position_of(address));
+        let outside = positions.filter(|position| !image.pieces[index].spans[0].contains(position));
+        targets.extend(outside.map(|position| (position, index)));
+        image.pieces[index].summary = summary;
+    }
+    set_targets(image, targets);
+
+    if is_x86_64(elf) {
+        let mut pointers = relocated(elf, image);
+        pointers.extend(packed(image));
+        pointers.extend(jump_tables(image));
+        pointers.extend(guessed(image));
+        pointers.retain(|pointer| {
+            let field = pointer.position..pointer.position + pointer.size;
+            holds_data(image, field.start) && image.piece_at(field.start).holds(&field)
+        });
+        pointers.sort_by_key(|pointer| pointer.position);
+        pointers.dedup_by(|later, earlier| later.position < earlier.position + earlier.size);
+        let pointed_at = |pointer: &Pointer| Some((image.position_of(pointer.target)?, image.owner(pointer.position)));
+        let targets = image.targets.iter().copied().chain(pointers.iter().filter_map(pointed_at)).collect();
+        set_targets(image, targets);
+        image.pointers = pointers;
+    }
+    for index in data {
+        image.pieces[index].summary = summarise(image, index);
+    }
+}
+
+fn set_targets(image: &mut Image, mut targets: Vec<(usize, usize)>) {
+    targets.sort_by_key(|target| target.0);
+    targets.dedup_by_key(|target| target.0);
+    image.targets = targets;
+}
+
+fn summarise(image: &Image, index: usize) -> Summary {
+    let piece = &image.pieces[index];
+    let mut summary = Summary { layout: piece.size() as u64, ..Summary::default() };
+    for item in items::of(image, piece) {
+        summary.shape = hash((summary.shape, item.shape));
+        summary.layout = hash((summary.layout, item.range.start - piece.start(), item.range.len()));
+        summary.sketch |= 1 << (item.shape % 128);
+        summary.references.extend(item.references().map(|reference| reference.target));
+    }
+    summary
+}
+
+fn holds_data(image: &Image, position: usize) -> bool {
+    image.section_at(position).is_some_and(|section| matches!(section.role, Role::Constants | Role::Variables))
+}
+
+/// The pointers that the dynamic loader fills in or adjusts.
+fn relocated(elf: &Elf, image: &Image) -> Vec<Pointer> {
+    let pointer = |relocation: Reloc| {
+        let position = image.position_of(relocation.r_offset)?;
+        let (stored, addend) = (number(&image.bytes, position, 8), relocation.r_addend? as u64);
+        let target = match relocation.r_type {
+            R_X86_64_RELATIVE if stored == 0 || stored == addend => addend,
+            R_X86_64_JUMP_SLOT | R_X86_64_IRELATIVE | R_X86_64_GLOB_DAT if stored != 0 => stored,
+            _ => return None,
+        };
+        Some(Pointer { position, size: 8, target, guessed: false })
+    };
+    let mut pointers: Vec<_> = elf.dynrelas.iter().chain(elf.pltrelocs.iter()).filter_map(pointer).collect();
+    // The first slot of the global offset table holds the address of the dynamic table, with no relocation.
+    let first_slot = elf.dynamic.as_ref().and_then(|dynamic| image.position_of(dynamic.info.pltgot?));
+    pointers.extend(first_slot.map(|position| stored_pointer(image, position, true)));
+    pointers
+}
+
+fn stored_pointer(image: &Image, position: usize, guessed: bool) -> Pointer {
+    Pointer { position, size: 8, target: number(&image.bytes, position, 8), guessed }
+}
+
+/// In a packed table, an even word is the address of a pointer, and an odd one has a bit for each of the next 63.
+fn packed(image: &Image) -> Vec<Pointer> {
+    let mut places = Vec::new();
+    let mut next = 0u64;
+    for section in image.sections.iter().filter(|section| section.role == Role::Table(Table::PackedRelocations)) {
+        for word in image.bytes[section.range.clone()].chunks_exact(8).map(|word| number(word, 0, 8)) {
+            let (base, bits, count) = if word & 1 == 0 { (word, 1, 1) } else { (next, word >> 1, 63) };
+            let set = (0..count).filter(|bit| bits >> bit & 1 == 1);
+            places.extend(set.filter_map(|bit| image.position_of(base.wrapping_add(8 * bit))));
+            next = base.wrapping_add(8 * count);
+        }
+    }
+    places.into_iter().map(|position| stored_pointer(image, position, false)).collect()
+}
+
+/// Tables of 32-bit distances from the table to code, as compilers make for a `switch`.
+fn jump_tables(image: &Image) -> Vec<Pointer> {
+    let mut entries = Vec::new();
+    for &(start, _) in image.targets.iter().filter(|target| holds_data(image, target.0)) {
+        let (table, base) = (image.referent(start, 1 << 20), image.address_of(start).unwrap_or(0));
+        let entry = |index: usize| {
+            let target = relative(table, 4 * index, base);
+            let is_code = image.section_at(image.position_of(target)?)?.role == Role::Code;
+            is_code.then_some(Pointer { position: start + 4 * index, size: 4, target, guessed: true })
+        };
+        entries.extend((0..table.len() / 4).map_while(entry));
+    }
+    entries
+}
+
+/// Nothing marks the pointers of a file with fixed addresses, so each aligned word that could be one is taken as one.
+fn guessed(image: &Image) -> Vec<Pointer> {
+    let mut pointers = Vec::new();
+    for section in
+        image.sections.iter().filter(|section| image.fixed_addresses && holds_data(image, section.range.start))
+    {
+        let Some(address) = section.address else { continue };
+        let first = section.range.start + (address.wrapping_neg() % 8) as usize;
+        let words = (first..section.range.end).step_by(8).map(|position| stored_pointer(image, position, true));
+        pointers.extend(words.filter(|word| image.may_be_address(word.target)));
+    }
+    pointers
+}

@@ -1,0 +1,267 @@
+//! Divides an ELF file into sections that neither overlap nor leave a gap.
+//!
+//! The headers and the gaps become sections too. A file without section headers gets sections from its segments.
+
+use super::{is_x86_64, object, relative};
+use goblin::elf::{Elf, ProgramHeader, SectionHeader, dynamic::*, program_header::*, section_header::*};
+use std::{collections::BTreeMap, ops::Range};
+
+pub const TRAILING: &str = "bytes past the end";
+const LARGEST_ZEROED: u64 = 1 << 40;
+const SHT_RELR: u32 = 19;
+const DT_RELRSZ: u64 = 35;
+const DT_RELR: u64 = 36;
+
+#[derive(Clone)]
+pub struct Section {
+    pub name: String,
+    pub range: Range<usize>,
+    pub address: Option<u64>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    Code,
+    /// The procedure linkage table.
+    Stubs,
+    /// Code for a machine that we cannot decode.
+    ForeignCode,
+    Constants,
+    Variables,
+    /// Memory that the file does not store.
+    Zeroed,
+    Table(Table),
+    /// Bytes that no header accounts for.
+    Gap,
+    /// Bytes of which nothing is known.
+    Bytes,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Table {
+    FileHeader,
+    Segments,
+    Sections,
+    Dynamic,
+    Symbols,
+    DynamicSymbols,
+    Relocations,
+    PackedRelocations,
+    Unwind,
+    UnwindIndex,
+    /// It describes the code in a format that we do not read.
+    Opaque,
+}
+
+impl Section {
+    pub fn new(name: &str, range: Range<usize>, role: Role) -> Section {
+        Section { name: name.chars().take(2000).collect(), range, address: None, role }
+    }
+
+    fn at(name: &str, offset: u64, size: u64, address: Option<u64>, role: Role) -> Section {
+        Section { address, ..Section::new(name, offset as usize..offset.saturating_add(size) as usize, role) }
+    }
+
+    fn part(&self, range: Range<usize>) -> Section {
+        let address = self.address.map(|address| address.wrapping_add((range.start - self.range.start) as u64));
+        Section { name: self.name.clone(), range, address, role: self.role }
+    }
+}
+
+pub fn read(elf: &Elf, bytes: &[u8], notes: &mut Vec<String>) -> Vec<Section> {
+    let mut wanted = headers(elf);
+    if elf.section_headers.len() <= 1 {
+        wanted.extend(from_segments(elf, bytes));
+    } else if sections_agree_with_segments(elf) {
+        wanted.extend(from_section_headers(elf));
+    } else {
+        notes.push("its section headers disagree with what is loaded, so its segments are used".to_owned());
+        wanted.extend(from_segments(elf, bytes));
+    }
+    if !is_x86_64(elf) {
+        for section in &mut wanted {
+            section.role = match section.role {
+                Role::Code | Role::Stubs => Role::ForeignCode,
+                Role::Table(Table::FileHeader | Table::Segments | Table::Dynamic) => Role::Bytes,
+                Role::Table(_) => Role::Table(Table::Opaque),
+                role => role,
+            };
+        }
+    }
+    lay_out(wanted, bytes.len())
+}
+
+/// Gives each byte to the first section that wants it, and puts unstored memory after the file.
+fn lay_out(wanted: Vec<Section>, file_size: usize) -> Vec<Section> {
+    let (zeroed, stored): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|section| section.role == Role::Zeroed);
+    // The starts of the stretches that are still free, by their ends.
+    let mut free = BTreeMap::from([(file_size, 0)]);
+    let mut sections = Vec::new();
+    for section in stored.iter().filter(|section| !section.range.is_empty()) {
+        while let Some((&end, &start)) = free.range(section.range.start + 1..).next()
+            && start < section.range.end
+        {
+            let taken = start.max(section.range.start)..end.min(section.range.end);
+            free.remove(&end);
+            free.extend([(taken.start, start), (end, taken.end)].into_iter().filter(|(end, start)| start < end));
+            sections.push(section.part(taken));
+        }
+    }
+    for (end, start) in free {
+        sections.push(match end == file_size {
+            true => Section::new(TRAILING, start..end, Role::Bytes),
+            false => Section::new("padding between sections", start..end, Role::Gap),
+        });
+    }
+    sections.sort_by_key(|section| section.range.start);
+    let mut end = file_size;
+    for section in zeroed.into_iter().filter(|section| (1..LARGEST_ZEROED).contains(&(section.range.len() as u64))) {
+        let range = end..end.saturating_add(section.range.len());
+        end = range.end;
+        sections.push(Section { range, ..section });
+    }
+    sections
+}
+
+fn headers(elf: &Elf) -> Vec<Section> {
+    let (file, segment, section) = if elf.is_64 { (64, 56, 64) } else { (52, 32, 40) };
+    let table = |name, offset, size: usize, table| Section::at(name, offset, size as u64, None, Role::Table(table));
+    vec![
+        table("ELF header", 0, file, Table::FileHeader),
+        table("program headers", elf.header.e_phoff, elf.program_headers.len() * segment, Table::Segments),
+        table("section headers", elf.header.e_shoff, elf.section_headers.len() * section, Table::Sections),
+    ]
+}
+
+fn loads<'a>(elf: &'a Elf) -> impl Iterator<Item = &'a ProgramHeader> {
+    elf.program_headers.iter().filter(|segment| segment.p_type == PT_LOAD).take(256)
+}
+
+fn offset_of(elf: &Elf, address: u64) -> Option<u64> {
+    let segment = loads(elf).find(|segment| address.wrapping_sub(segment.p_vaddr) < segment.p_filesz)?;
+    segment.p_offset.checked_add(address.wrapping_sub(segment.p_vaddr))
+}
+
+/// The kernel reads only the segments, so section headers that tell another story could hide what runs.
+fn sections_agree_with_segments(elf: &Elf) -> bool {
+    let is_loaded = |header: &&SectionHeader| header.is_alloc() && header.sh_type != SHT_NOBITS && header.sh_size > 0;
+    let mut loaded = elf.section_headers.iter().filter(is_loaded);
+    elf.is_object_file() || loaded.all(|header| offset_of(elf, header.sh_addr) == Some(header.sh_offset))
+}
+
+fn from_section_headers(elf: &Elf) -> Vec<Section> {
+    let addresses = object::section_addresses(elf);
+    let mut sections = Vec::from_iter(object::imports(elf));
+    for (header, address) in elf.section_headers.iter().zip(addresses) {
+        // Zeroed thread-local memory shares its addresses with the section after it.
+        let is_template = header.sh_type == SHT_NOBITS && header.sh_flags & u64::from(SHF_TLS) != 0;
+        if header.sh_type != SHT_NULL && (!is_template || elf.is_object_file()) {
+            let name = elf.shdr_strtab.get_at(header.sh_name).unwrap_or("a section with no name");
+            let address = header.is_alloc().then_some(address);
+            sections.push(Section::at(name, header.sh_offset, header.sh_size, address, role(name, header)));
+        }
+    }
+    sections
+}
+
+fn role(name: &str, header: &SectionHeader) -> Role {
+    const DESCRIPTIONS: [&str; 13] = [
+        ".debug",
+        ".zdebug",
+        ".stab",
+        ".gnu_debug",
+        ".gnu.version",
+        ".gcc_except_table",
+        ".sframe",
+        ".llvm_addrsig",
+        ".note.gnu.build-id",
+        ".note.go.buildid",
+        ".gopclntab",
+        ".data.rel.ro.gopclntab",
+        ".typelink",
+    ];
+    match header.sh_type {
+        SHT_NOBITS => Role::Zeroed,
+        _ if header.is_executable() && name.starts_with(".plt") => Role::Stubs,
+        _ if header.is_executable() => Role::Code,
+        SHT_SYMTAB => Role::Table(Table::Symbols),
+        SHT_DYNSYM => Role::Table(Table::DynamicSymbols),
+        SHT_DYNAMIC => Role::Table(Table::Dynamic),
+        SHT_RELA if header.is_alloc() => Role::Table(Table::Relocations),
+        SHT_RELR => Role::Table(Table::PackedRelocations),
+        SHT_RELA | SHT_REL | SHT_STRTAB | SHT_HASH | SHT_GNU_HASH | SHT_GROUP => Role::Table(Table::Opaque),
+        _ if name == ".eh_frame" => Role::Table(Table::Unwind),
+        _ if name == ".eh_frame_hdr" => Role::Table(Table::UnwindIndex),
+        _ if DESCRIPTIONS.iter().any(|prefix| name.starts_with(prefix)) => Role::Table(Table::Opaque),
+        _ if header.is_writable() => Role::Variables,
+        _ => Role::Constants,
+    }
+}
+
+/// The tables that the program headers point at, then what is left of each loaded segment.
+fn from_segments(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
+    let mut sections = dynamic_tables(elf);
+    for segment in &elf.program_headers {
+        let (name, role) = match segment.p_type {
+            PT_INTERP => (".interp", Role::Constants),
+            PT_DYNAMIC => (".dynamic", Role::Table(Table::Dynamic)),
+            PT_NOTE => ("notes", Role::Table(Table::Opaque)),
+            PT_GNU_EH_FRAME => (".eh_frame_hdr", Role::Table(Table::UnwindIndex)),
+            _ => continue,
+        };
+        sections.push(Section::at(name, segment.p_offset, segment.p_filesz, Some(segment.p_vaddr), role));
+    }
+    sections.extend(unwind_table(elf, bytes));
+    for (index, segment) in loads(elf).enumerate() {
+        let (what, role) = match (segment.is_executable(), segment.is_write()) {
+            (true, _) => ("code", Role::Code),
+            (false, true) => ("variables", Role::Variables),
+            (false, false) => ("constants", Role::Constants),
+        };
+        let name = format!("segment {index} ({what})");
+        sections.push(Section::at(&name, segment.p_offset, segment.p_filesz, Some(segment.p_vaddr), role));
+        let (end, zeroed) =
+            (segment.p_vaddr.checked_add(segment.p_filesz), segment.p_memsz.checked_sub(segment.p_filesz));
+        sections.push(Section::at(&format!("segment {index} (zeroed)"), 0, zeroed.unwrap_or(0), end, Role::Zeroed));
+    }
+    sections
+}
+
+fn dynamic_tables(elf: &Elf) -> Vec<Section> {
+    let value = |tag| elf.dynamic.as_ref()?.dyns.iter().find(|entry| entry.d_tag == tag).map(|entry| entry.d_val);
+    let symbols_size = Some(elf.dynsyms.len() as u64 * 24);
+    let table = |(name, tag, size, table): (&str, u64, Option<u64>, Table)| {
+        Some(Section::at(name, offset_of(elf, value(tag)?)?, size?, value(tag), Role::Table(table)))
+    };
+    // These have no recorded size, and end where the next table starts.
+    let until_next = |tag| {
+        let others = [DT_HASH, DT_GNU_HASH, DT_SYMTAB, DT_STRTAB, DT_VERSYM, DT_VERNEED, DT_RELA, DT_JMPREL];
+        let start = value(tag)?;
+        others.into_iter().filter_map(value).filter(|&other| other > start).min().map(|next| next - start)
+    };
+    let tables = [
+        (".dynsym", DT_SYMTAB, symbols_size, Table::DynamicSymbols),
+        (".dynstr", DT_STRTAB, value(DT_STRSZ), Table::Opaque),
+        (".rela.plt", DT_JMPREL, value(DT_PLTRELSZ), Table::Relocations),
+        (".rela.dyn", DT_RELA, value(DT_RELASZ), Table::Relocations),
+        (".relr.dyn", DT_RELR, value(DT_RELRSZ), Table::PackedRelocations),
+        (".gnu.hash", DT_GNU_HASH, until_next(DT_GNU_HASH), Table::Opaque),
+        (".gnu.version", DT_VERSYM, until_next(DT_VERSYM), Table::Opaque),
+        (".gnu.version_r", DT_VERNEED, until_next(DT_VERNEED), Table::Opaque),
+    ];
+    tables.into_iter().filter_map(table).collect()
+}
+
+/// The index of the unwind table says where that starts, and an entry of length 0 ends it.
+fn unwind_table(elf: &Elf, bytes: &[u8]) -> Option<Section> {
+    let index = elf.program_headers.iter().find(|segment| segment.p_type == PT_GNU_EH_FRAME)?;
+    let address = relative(bytes.get(index.p_offset as usize..)?, 4, index.p_vaddr.wrapping_add(4));
+    let offset = offset_of(elf, address)?;
+    let table = bytes.get(offset as usize..)?;
+    let mut size = 0;
+    while let length @ 1.. = super::number(table, size, 4) {
+        size += length as usize + 4;
+    }
+    Some(Section::at(".eh_frame", offset, size as u64, Some(address), Role::Table(Table::Unwind)))
+}

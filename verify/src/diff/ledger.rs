@@ -1,0 +1,61 @@
+//! Keeps the account of a file's bytes, and the map that shows where each kind lies.
+
+use super::image::{Image, Role};
+use super::model::{Account, FileMap, Place};
+use std::ops::Range;
+
+const CELLS: usize = 400;
+const MOST_REGIONS: usize = 200;
+
+/// In rising order of interest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    Equal,
+    Moved,
+    Table,
+    Changed,
+}
+
+pub struct Ledger {
+    file_size: usize,
+    cells: Vec<Class>,
+    bytes: Account,
+}
+
+impl Ledger {
+    pub fn new(file_size: usize) -> Ledger {
+        Ledger { file_size, cells: vec![Class::Equal; CELLS], bytes: Account::default() }
+    }
+
+    pub fn add_padding(&mut self, size: usize) {
+        self.bytes.padding += size;
+    }
+
+    pub fn add(&mut self, range: &Range<usize>, class: Class) {
+        *match class {
+            Class::Equal => &mut self.bytes.equal,
+            Class::Moved => &mut self.bytes.moved,
+            Class::Table => &mut self.bytes.tables,
+            Class::Changed => &mut self.bytes.changed,
+        } += range.len();
+        if class != Class::Equal && !range.is_empty() {
+            let cells = range.start * CELLS / self.file_size..(range.end * CELLS).div_ceil(self.file_size);
+            self.cells[cells].iter_mut().for_each(|cell| *cell = class.max(*cell));
+        }
+    }
+
+    /// The regions are the largest sections of `image`.
+    pub fn into_map(self, image: &Image) -> FileMap {
+        let mut regions: Vec<Place> = image
+            .sections
+            .iter()
+            .filter(|section| section.range.end <= self.file_size && section.role != Role::Gap)
+            .map(|section| Place { offset: section.range.start, size: section.range.len(), name: section.name.clone() })
+            .collect();
+        regions.sort_by_key(|region| std::cmp::Reverse(region.size));
+        regions.truncate(MOST_REGIONS);
+        regions.sort_by_key(|region| region.offset);
+        let cells = self.cells.iter().map(|&class| ['.', 'm', 't', 'c'][class as usize]).collect();
+        FileMap { regions, cells, bytes: self.bytes }
+    }
+}

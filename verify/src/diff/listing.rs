@@ -1,0 +1,115 @@
+//! Puts places, addresses and items into words.
+
+use super::image::{Image, Piece, Role};
+use super::items::{Item, code, tables};
+use super::model::{Line, Row};
+use super::text;
+use iced_x86::FastFormatter;
+use std::ops::Range;
+
+const LONGEST_QUOTE: usize = 60;
+pub const ROW_BYTES: usize = 16;
+
+pub fn piece_name(image: &Image, piece: &Piece) -> String {
+    match &piece.name {
+        Some(name) => format!("{:#}", rustc_demangle::demangle(name)),
+        None => format!("sub_{:x}", image.address_of(piece.start()).unwrap_or(0)),
+    }
+}
+
+/// What lies at a file offset.
+pub fn place(image: &Image, offset: usize) -> String {
+    let section = image.section_name(offset);
+    if offset >= image.bytes.len() {
+        return section.to_owned();
+    }
+    match (tables::field_at(image, offset), image.piece_at(offset)) {
+        (Some(field), _) => format!("{section}: {field}"),
+        (None, piece) if piece.is_rest && image.role(piece) == Role::Code => format!("{section}: padding"),
+        (None, piece) if piece.is_rest => section.to_owned(),
+        (None, piece) => format!("{section}: {}+{:#x}", piece_name(image, piece), offset - piece.start()),
+    }
+}
+
+/// Names the function or object that uses the unnamed data at an offset.
+pub fn user(image: &Image, offset: usize) -> Option<String> {
+    let (target, user) = image.target_before(offset)?;
+    let (piece, user) = (image.piece_at(target), &image.pieces[user]);
+    (piece.is_rest && piece.holds(&(target..offset + 1)) && !user.is_rest).then(|| piece_name(image, user))
+}
+
+/// What an operand at position `from` refers to.
+fn referent(image: &Image, from: usize, address: u64) -> String {
+    let Some(position) = image.position_of(address) else { return format!("{address:#x}") };
+    let piece = image.piece_at(position);
+    if piece.is_rest {
+        let bytes = text::name_at(image.referent(position, 4 * LONGEST_QUOTE), 0);
+        let is_plain = image.role(piece) == Role::Constants && image.pointers_in(&(position..position + 1)).is_empty();
+        return match (text::as_text(bytes).filter(|_| is_plain), image.section_at(position)) {
+            (Some(text), _) if text.chars().count() > LONGEST_QUOTE => {
+                format!("{:?}..", text.chars().take(LONGEST_QUOTE).collect::<String>())
+            }
+            (Some(text), _) => format!("{text:?}"),
+            (None, Some(section)) => format!("{}+{:#x}", section.name, position - section.range.start),
+            (None, None) => format!("{address:#x}"),
+        };
+    }
+    match position - piece.start() {
+        0 => piece_name(image, piece),
+        distance if piece.spans[0].contains(&from) => format!("start+{distance:#x}"),
+        distance => format!("{}+{distance:#x}", piece_name(image, piece)),
+    }
+}
+
+/// The instructions of a span, padding included.
+pub fn instructions<'a>(image: &'a Image, span: Range<usize>) -> impl Iterator<Item = Line> + 'a {
+    let mut formatter = FastFormatter::new();
+    let options = formatter.options_mut();
+    options.set_space_after_operand_separator(true);
+    options.set_uppercase_hex(false);
+    options.set_use_hex_prefix(true);
+    code::steps(image, span).map(move |step| {
+        let offset = step.range.start;
+        if step.instruction.is_invalid() || step.instruction.len() != step.range.len() {
+            return Line { offset, text: format!("byte {:#04x}", image.bytes[offset]) };
+        }
+        let mut text = String::new();
+        formatter.format(&step.instruction, &mut text);
+        for reference in code::item(image, &step, false).references() {
+            let spellings = [format!("{:#018x}", reference.target), format!("{:#x}", reference.target)];
+            if let Some(number) = spellings.iter().find(|number| text.contains(*number)) {
+                text = text.replacen(number, &referent(image, offset, reference.target), 1);
+            }
+        }
+        Line { offset, text }
+    })
+}
+
+/// Bytes in hexadecimal, with the letters among them.
+pub fn dump<'a>(image: &'a Image, range: Range<usize>) -> impl Iterator<Item = Line> + 'a {
+    image.bytes[range.clone()].chunks(ROW_BYTES).zip(range.step_by(ROW_BYTES)).map(|(bytes, offset)| {
+        let digits: String = bytes.iter().map(|byte| format!("{byte:02x} ")).collect();
+        let letter = |&byte: &u8| if (b' '..=b'~').contains(&byte) { char::from(byte) } else { '.' };
+        Line { offset, text: format!("{digits} |{}|", bytes.iter().map(letter).collect::<String>()) }
+    })
+}
+
+/// A pointer, a table's entry, a string, or failing those, bytes.
+pub fn data(image: &Image, item: &Item) -> Vec<Line> {
+    let offset = item.range.start;
+    let name = |address| referent(image, offset, address);
+    let text = tables::describe(image, offset, name)
+        .or_else(|| item.references().next().map(|reference| format!("address of {}", name(reference.target))))
+        .or_else(|| text::as_text(&image.bytes[item.range.clone()]).map(|text| format!("{text:?}")));
+    text.map_or_else(|| dump(image, item.range.clone()).collect(), |text| vec![Line { offset, text }])
+}
+
+/// Sets two runs of lines side by side.
+pub fn rows(
+    mut a: impl Iterator<Item = Line>,
+    mut b: impl Iterator<Item = Line>,
+    changed: bool,
+) -> impl Iterator<Item = Row> {
+    std::iter::repeat_with(move || Row { changed, a: a.next(), b: b.next() })
+        .take_while(|row| row.a.is_some() || row.b.is_some())
+}

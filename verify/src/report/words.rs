@@ -1,0 +1,132 @@
+//! The sentences that the text and the HTML report share.
+
+use super::Verdict;
+use crate::diff::{Action, Cause, Change, Comparison, Hunk, Kind, Moved, Place};
+
+/// Spells out the characters that could steer a terminal, reorder a line or hide.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            ' '..='~' => shown.push(letter),
+            _ => shown.extend(letter.escape_debug()),
+        }
+    }
+    shown
+}
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn headline(comparison: &Comparison) -> String {
+    let (a, b) = (&comparison.a.name, &comparison.b.name);
+    match comparison.verdict {
+        Verdict::Same => format!("{a} and {b} are the same, byte for byte"),
+        Verdict::Different => format!("{a} and {b} differ: {}", summary(comparison)),
+        Verdict::Unknown => format!("could not tell whether {a} and {b} are the same"),
+    }
+}
+
+fn verb(action: Action) -> &'static str {
+    match action {
+        Action::Changed => "changed",
+        Action::Added => "added",
+        Action::Removed => "removed",
+        Action::Renamed => "renamed",
+    }
+}
+
+fn noun(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Function => "function",
+        Kind::Object => "object",
+        Kind::Data => "data",
+        Kind::Header => "header",
+        Kind::Import => "import",
+        Kind::Bytes => "bytes",
+        Kind::File => "name",
+        Kind::SourcePositions => "source positions",
+        Kind::Table => "table",
+    }
+}
+
+/// What differs, in a few words.
+pub fn summary(comparison: &Comparison) -> String {
+    let groups = comparison.changes.chunk_by(|a, b| (a.kind, a.action) == (b.kind, b.action));
+    let mut parts: Vec<String> = groups
+        .map(|group| match (group[0].kind, verb(group[0].action)) {
+            (kind @ (Kind::Data | Kind::Bytes | Kind::SourcePositions), verb) => format!("{} {verb}", noun(kind)),
+            (kind, verb) => format!("{} {verb}", plural(group.len(), noun(kind))),
+        })
+        .collect();
+    if !comparison.files.is_empty() {
+        let all = comparison.files.len().saturating_add(comparison.equal_files);
+        parts.insert(0, format!("{} of {} changed", comparison.files.len(), plural(all, "file")));
+    }
+    if comparison.changes_omitted > 0 {
+        parts.push(format!("{} more", comparison.changes_omitted));
+    }
+    match (parts.is_empty(), comparison.tables.is_empty()) {
+        (false, _) => parts.join(", "),
+        (true, false) => "tables changed, but no code or data".to_owned(),
+        (true, true) => "only the layout changed".to_owned(),
+    }
+}
+
+pub fn title(change: &Change) -> String {
+    let subject = match change.kind {
+        Kind::Function | Kind::Object | Kind::Import => format!("{} {}", noun(change.kind), change.name),
+        Kind::Data => format!("data in {}", change.name),
+        Kind::SourcePositions => noun(change.kind).to_owned(),
+        Kind::Header | Kind::Bytes | Kind::File | Kind::Table => change.name.clone(),
+    };
+    let separator = if change.detail.is_empty() { "" } else { ": " };
+    format!("{} {subject}{separator}{}", verb(change.action), change.detail)
+}
+
+pub fn offsets(hunk: &Hunk) -> String {
+    match (hunk.a, hunk.b) {
+        (Some(a), Some(b)) if a.offset == b.offset => format!("offset {:#x}", a.offset),
+        (Some(a), Some(b)) => format!("offset {:#x} of A, {:#x} of B", a.offset, b.offset),
+        (Some(a), None) => format!("offset {:#x} of A", a.offset),
+        (None, b) => format!("offset {:#x} of B", b.unwrap_or_default().offset),
+    }
+}
+
+pub fn hunk(hunk: &Hunk) -> String {
+    if hunk.note.is_empty() { offsets(hunk) } else { format!("{}, {}", offsets(hunk), hunk.note) }
+}
+
+pub fn cause(cause: &Cause) -> String {
+    format!("{}: {}", cause.name.replace('-', " "), cause.evidence)
+}
+
+/// One sentence for all that was set aside.
+pub fn moved(comparison: &Comparison) -> Option<String> {
+    let Moved { functions, objects, references, layout_entries } = comparison.moved;
+    let parts = [
+        (functions, plural(functions, "function")),
+        (objects, plural(objects, "object")),
+        (references, plural(references, "reference") + " (each checked to reach the same thing)"),
+        (layout_entries, format!("offsets or sizes in {}", plural(layout_entries, "table row"))),
+    ];
+    let parts: Vec<String> = parts.into_iter().filter(|part| part.0 > 0).map(|part| part.1).collect();
+    (!parts.is_empty()).then(|| format!("Merely moved: {}.", parts.join(", ")))
+}
+
+/// Where the bytes themselves differ: every place after a small edit, and otherwise the first.
+pub fn places(comparison: &Comparison) -> Vec<String> {
+    let at = |place: &Place| {
+        let name = if place.name.is_empty() { String::new() } else { format!(", in {}", place.name) };
+        format!("offset {:#x} ({}){name}", place.offset, place.offset)
+    };
+    let edit = |place: &Place| {
+        format!("{} differ{} at {}.", plural(place.size, "byte"), if place.size == 1 { "s" } else { "" }, at(place))
+    };
+    if comparison.edits.is_empty() || comparison.moved.references > 0 {
+        comparison.first_difference.iter().map(|place| format!("First difference at {}.", at(place))).collect()
+    } else {
+        comparison.edits.iter().map(edit).collect()
+    }
+}
