@@ -1,0 +1,9 @@
+//! Runs `moth-verify` as its users do, on toy compilers and builds in temporary folders.
+
+mod attest;
+mod chain;
+mod ddc;
+mod fuzz;
+mod recipe;
+mod repro;
+mod scratch;
