@@ -107,6 +107,9 @@ pub struct Repro {
     /// Do not vary these
     #[arg(long, value_name = "FACTOR", value_delimiter = ',')]
     pub hold: Vec<Factor>,
+    /// Do not use libfaketime, which makes a few programs hang
+    #[arg(long)]
+    pub real_clock: bool,
     /// The time limit for each build
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT, value_parser = value_parser!(u64).range(1..))]
     pub timeout: u64,

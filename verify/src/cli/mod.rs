@@ -58,9 +58,9 @@ fn double_compile(arguments: Ddc) -> Result<u8> {
 }
 
 fn reproduce(arguments: Repro) -> Result<u8> {
-    let Repro { artifact, source, repeat, hold, timeout, logs, saved, command } = arguments;
+    let Repro { artifact, source, repeat, hold, real_clock, timeout, logs, saved, command } = arguments;
     let timeout = Duration::from_secs(timeout);
-    let options = repro::Options { source, artifact, command, repeat, held: hold, timeout, logs };
+    let options = repro::Options { source, artifact, command, repeat, held: hold, real_clock, timeout, logs };
     saved.publish("repro", &[&options.source.join(&options.artifact)], || repro::test(&options))
 }
 

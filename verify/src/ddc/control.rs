@@ -6,7 +6,7 @@
 
 use super::arm::Arm;
 use super::plan::Plan;
-use crate::isolate::process::Ending;
+use crate::isolate::process::{Ending, shell_word};
 use crate::isolate::workshop::{Job, Workshop};
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeSet;
@@ -119,9 +119,7 @@ impl Control<'_> {
     }
 
     fn stand_in(&self, role: &str, compiler: &Path) -> Vec<u8> {
-        let script = self.workshop.path.join("stand_in.sh");
-        let words = [&script.to_string_lossy(), role, &compiler.to_string_lossy()]
-            .map(|word| format!("'{}'", word.replace('\'', r"'\''")));
+        let words = [shell_word(self.workshop.path.join("stand_in.sh")), shell_word(role), shell_word(compiler)];
         format!("#!/bin/sh\nexec {} \"$@\"\n", words.join(" ")).into_bytes()
     }
 }

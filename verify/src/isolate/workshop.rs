@@ -3,7 +3,7 @@
 //! Where the kernel gives private mount namespaces, each step has a temporary folder of its own mounted at that
 //! path, and steps run side by side. Elsewhere they take turns in the real folder, under a lock.
 
-use super::process::{Ending, Logs, find_program, supervised};
+use super::process::{Ending, Logs, find_program, supervised, write_program};
 use super::progress;
 use super::source::{Checkout, Source};
 use anyhow::{Context, Result, bail};
@@ -215,8 +215,7 @@ fn lay_out(job: &Job, folder: &Path) -> Result<()> {
         fs::create_dir(folder.join(name))?;
     }
     for (name, bytes) in &job.programs {
-        fs::write(folder.join(name), bytes)?;
-        fs::set_permissions(folder.join(name), Permissions::from_mode(0o755))?;
+        write_program(&folder.join(name), bytes)?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Runs the user's build in a fresh copy of the source, with some factors varied and all others held.
 
 use super::Options;
+use super::clock::{HeldClock, earliest_second, latest_second};
 use super::factor::{Factor, Machine, fix_addresses};
 use crate::isolate::process::{Ending, Logs, supervised};
 use crate::isolate::source::{Checkout, Source};
@@ -16,23 +17,20 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 /// A year, a month and more, so that every field of a date changes.
 const TIME_SHIFT: Duration = Duration::from_secs(((398 * 24 + 6) * 60 + 23) * 60 + 17);
-
-/// The coarse clock behind `time()` and files' times may be a timer tick late.
-const CLOCK_LAG: Duration = Duration::from_millis(15);
 
 pub struct Builder<'a> {
     machine: &'a Machine,
     source: &'a Source,
     options: &'a Options,
     artifact: &'a Path,
-    logs: Logs,
+    logs: &'a Logs,
     /// Holds `work`, which every build starts afresh, and each distinct artifact under its digest.
     folder: tempfile::TempDir,
-    held_time: SystemTime,
+    clock: Option<HeldClock>,
 }
 
 pub struct Build {
@@ -49,11 +47,18 @@ impl Build {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(machine: &'a Machine, source: &'a Source, options: &'a Options, artifact: &'a Path) -> Result<Self> {
-        let logs = Logs::new(options.logs.as_deref())?;
+    pub fn new(
+        machine: &'a Machine,
+        source: &'a Source,
+        options: &'a Options,
+        artifact: &'a Path,
+        logs: &'a Logs,
+    ) -> Result<Self> {
         let folder = private_temporary_folder(&machine.folder)?;
         fs::create_dir(folder.path().join("work"))?;
-        Ok(Builder { machine, source, options, artifact, logs, folder, held_time: SystemTime::now() })
+        let hold = |library| HeldClock::new(library, &folder.path().join("tools"));
+        let clock = machine.faketime.as_deref().map(hold).transpose()?;
+        Ok(Builder { machine, source, options, artifact, logs, folder, clock })
     }
 
     pub fn build(&self, varied: &[Factor]) -> Result<Build> {
@@ -81,13 +86,13 @@ impl<'a> Builder<'a> {
         let mut command = supervised();
         command.args(&self.options.command).current_dir(&copy).env("PWD", &copy).env_remove("OLDPWD");
         self.set_environment(&mut command, varied, &work)?;
-        self.set_clock(&mut command, self.held_time + shift);
+        self.clock.iter().for_each(|clock| clock.show_to(&mut command, shift));
         self.set_process(&mut command, varied, checkout.umask)?;
-        let began = second_of(SystemTime::now() - CLOCK_LAG);
+        let began = earliest_second();
         if let Ending::Failed(how) = self.logs.start(label, &mut command)?.finish(self.options.timeout)? {
             bail!("it failed with {how}");
         }
-        self.keep(&copy, (began, second_of(SystemTime::now())))
+        self.keep(&copy, (began, latest_second()))
     }
 
     fn keep(&self, copy: &Path, seconds: (u64, u64)) -> Result<Build> {
@@ -120,14 +125,6 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Stops the calendar clock at `time`. The monotonic one runs on, or timeouts would never end.
-    fn set_clock(&self, command: &mut Command, time: SystemTime) {
-        if let Some(library) = &self.machine.faketime {
-            command.env("LD_PRELOAD", library).env("FAKETIME_FMT", "%s").env("FAKETIME", second_of(time).to_string());
-            command.env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
-        }
-    }
-
     fn set_process(&self, command: &mut Command, varied: &[Factor], mask: u32) -> Result<()> {
         let mut cpus = CpuSet::new();
         let count = if varied.contains(&Factor::Cpus) { 1 } else { usize::MAX };
@@ -148,13 +145,4 @@ impl Drop for Builder<'_> {
     fn drop(&mut self) {
         let _ = empty(self.folder.path());
     }
-}
-
-pub fn sleep_until_next_second() {
-    let into_second = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
-    std::thread::sleep(Duration::from_secs(1) - Duration::from_nanos(into_second.into()) + CLOCK_LAG);
-}
-
-fn second_of(time: SystemTime) -> u64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs()
 }

@@ -32,15 +32,6 @@ impl Factor {
     }
 }
 
-/// Where distributions and `make install` put libfaketime.
-const FAKETIME_FOLDERS: [&str; 5] = [
-    "/usr/lib/x86_64-linux-gnu/faketime",
-    "/usr/lib/aarch64-linux-gnu/faketime",
-    "/usr/lib64/faketime",
-    "/usr/lib/faketime",
-    "/usr/local/lib/faketime",
-];
-
 /// A file system in memory is used only when a build is unlikely to fill it.
 const ROOM_FOR_A_BUILD: u64 = 4 << 30;
 
@@ -57,11 +48,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn examine() -> Result<Machine> {
-        let faketime = match std::env::var_os("MOTH_VERIFY_FAKETIME") {
-            Some(library) => Some(PathBuf::from(library)).filter(|library| library.is_file()),
-            None => FAKETIME_FOLDERS.iter().map(|it| Path::new(it).join("libfaketimeMT.so.1")).find(|it| it.is_file()),
-        };
+    pub fn examine(faketime: Option<PathBuf>) -> Result<Machine> {
         let in_memory = [std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from), Some("/dev/shm".into())];
         let in_memory = in_memory.into_iter().flatten().filter(|folder| has_room(folder));
         let mut folders = [std::env::temp_dir()].into_iter().chain(in_memory);
@@ -84,7 +71,7 @@ impl Machine {
             Factor::Path => Ok("another folder, with a longer and deeper name".into()),
             Factor::Time if self.faketime.is_some() => Ok("the clock and the files' times, by over a year".into()),
             Factor::Time => Ok("the files' times by over a year, but the clock only by a second or more: with \
-                                libfaketime installed, the date would change too"
+                                libfaketime, the date would change too"
                 .into()),
             Factor::Timezone => Ok("UTC, and 14 hours ahead of it".into()),
             Factor::Locale => {

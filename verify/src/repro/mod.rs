@@ -1,17 +1,20 @@
 //! Tests whether a build is reproducible: builds twice with things varied and, on a difference, names the cause.
 
 mod builder;
+mod clock;
 mod factor;
 mod search;
 
 use crate::diff::compare_paths;
-use crate::isolate::process::find_program;
+use crate::isolate::process::{Logs, find_program};
+use crate::isolate::progress;
 use crate::isolate::source::{Source, inner_path};
 use crate::report::{Arm, Artifact, Report, Variation, Verdict};
 use crate::wording::{in_words, label};
 use anyhow::{Context, Result};
-use builder::{Build, Builder, sleep_until_next_second};
+use builder::{Build, Builder};
 use clap::ValueEnum;
+use clock::{find_faketime, sleep_until_next_second};
 pub use factor::Factor;
 use factor::Machine;
 use search::{Diagnosis, Search};
@@ -27,6 +30,8 @@ pub struct Options {
     pub repeat: u32,
     /// Factors that the user wants held.
     pub held: Vec<Factor>,
+    /// Do without libfaketime.
+    pub real_clock: bool,
     pub timeout: Duration,
     pub logs: Option<PathBuf>,
 }
@@ -35,12 +40,26 @@ pub fn test(options: &Options) -> Result<Report> {
     let artifact = artifact_in_source(options)?;
     // An artifact left from an earlier build would pass for a new one.
     let source = Source::read(&options.source, std::slice::from_ref(&artifact))?;
-    let machine = Machine::examine()?;
+    let logs = Logs::new(options.logs.as_deref())?;
+    let test_with = |faketime| test_on(&Machine::examine(faketime)?, &source, &artifact, options, &logs);
+    let faketime = find_faketime().filter(|_| !options.real_clock);
+    match test_with(faketime.clone()) {
+        Err(_) if faketime.is_some() => {
+            progress("that failed, perhaps because of libfaketime; starting again with the real clock");
+            let mut report = test_with(None)?;
+            report.notes.push("The build fails with libfaketime, so the real clock was used.".into());
+            Ok(report)
+        }
+        result => result,
+    }
+}
+
+fn test_on(machine: &Machine, source: &Source, artifact: &Path, options: &Options, logs: &Logs) -> Result<Report> {
     let mut report = Report::new("repro", Verdict::Same, format!("{} is reproducible.", artifact.display()));
     report.sources.push(source.artifact("source"));
     report.tools.extend(installed_program(&options.command[0]));
-    let factors = choose_factors(&machine, &options.held, &mut report);
-    let builder = Builder::new(&machine, &source, options, &artifact)?;
+    let factors = choose_factors(machine, &options.held, &mut report);
+    let builder = Builder::new(machine, source, options, artifact, logs)?;
     let baseline = builder.build(&[]).map_err(|error| match source.from_git {
         true => error.context("in a copy of the files that git tracks"),
         false => error,
@@ -53,7 +72,7 @@ pub fn test(options: &Options) -> Result<Report> {
     report.chain = vec![row("first build", &baseline), row(last_name, &last)];
     if last.differs_from(&baseline) {
         report.comparisons.push(compare_paths("first build", &baseline.kept_at, last_name, &last.kept_at)?);
-        explain(search.diagnose()?, &machine, &baseline.artifact.name, &mut report);
+        explain(search.diagnose()?, machine, &baseline.artifact.name, &mut report);
     } else {
         let (count, varied) = (2 * u64::from(options.repeat), in_words(factors.iter().map(|factor| factor.name())));
         report.shown.push(format!("{count} builds gave the same bytes, while varying {varied}."));
@@ -133,7 +152,7 @@ fn explain(diagnosis: Diagnosis, machine: &Machine, artifact: &str, report: &mut
     };
     let note = match (&diagnosis, holds_clock) {
         (Diagnosis::TimeOrUnstable, false) => Some(
-            "Time and chance cannot be told apart: libfaketime is not installed to hold the clock, and two builds do \
+            "Time and chance cannot be told apart: libfaketime was not there to hold the clock, and two builds do \
              not fit in one second.",
         ),
         (Diagnosis::TimeOrUnstable, true) => Some(

@@ -4,7 +4,8 @@
 //! missing or does not reach it, agrees with itself only within one second, so it is tried in pairs that fit in
 //! one. Every suspicion is tested twice, so that chance is not taken for a cause.
 
-use super::builder::{Build, Builder, sleep_until_next_second};
+use super::builder::{Build, Builder};
+use super::clock::sleep_until_next_second;
 use super::factor::Factor;
 use anyhow::Result;
 

@@ -8,12 +8,6 @@ fn project() -> Scratch {
     project
 }
 
-fn without_faketime() -> Scratch {
-    let mut project = project();
-    project.variables.push(("MOTH_VERIFY_FAKETIME", "none".into()));
-    project
-}
-
 fn repro(project: &Scratch, flags: &[&str], build: &str) -> Run {
     let usual = ["repro", "--artifact", "out", "--source", "source", "--json", "report.json", "--logs", "logs"];
     project.run(&[&usual, flags, &["--", "sh", "-c", build]].concat())
@@ -67,7 +61,7 @@ fn a_held_clock_shows_a_date() {
 
 #[test]
 fn the_real_clock_is_found_beside_another_cause() {
-    let run = repro(&without_faketime(), &[], "{ date +%s; umask; } >out").expect(1, "not reproducible");
+    let run = repro(&project(), &["--real-clock"], "{ date +%s; umask; } >out").expect(1, "not reproducible");
     // On a machine too busy for two builds in a second, the tool rightly says less.
     let too_busy = run.report["notes"].to_string().contains("do not fit in one second");
     assert_eq!(run.report["causes"], json!(["time", if too_busy { "unstable" } else { "umask" }]));
@@ -75,9 +69,15 @@ fn the_real_clock_is_found_beside_another_cause() {
 
 #[test]
 fn a_slow_build_without_faketime_may_be_either() {
-    let project = without_faketime();
-    assert_causes(&project, "sleep 0.55; date +%s >out", &["time", "unstable"]);
-    assert!(project.read("report.json").contains("libfaketime is not installed"));
+    let run = repro(&project(), &["--real-clock"], "sleep 0.55; date +%s >out").expect(1, "do not fit in one second");
+    assert_eq!(run.report["causes"], json!(["time", "unstable"]));
+}
+
+#[test]
+fn builds_that_libfaketime_would_upset_still_get_a_verdict() {
+    let build = "rustc -V >out; env | grep FAKETIME_SHARED >>out; true";
+    repro(&project(), &["--timeout", "60"], build).expect(0, "is reproducible");
+    repro(&project(), &[], r#"[ -z "$FAKETIME" ] && echo done >out"#).expect(0, "is reproducible");
 }
 
 #[test]
