@@ -3,6 +3,7 @@
 pub mod attest;
 pub mod chain;
 pub mod ddc;
+pub mod demo;
 pub mod diff;
 pub mod isolate;
 pub mod report;

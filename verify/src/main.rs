@@ -3,13 +3,15 @@
 mod cli;
 
 use clap::Parser;
-use moth_verify::isolate::progress;
-use moth_verify::report::Verdict;
+use moth_verify::report::{Verdict, printable};
+use std::io::Write;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let status = cli::run(cli::arguments::Arguments::parse().command).unwrap_or_else(|error| {
-        format!("moth-verify: {error:#}").lines().for_each(progress);
+        for line in format!("moth-verify: {error:#}").lines() {
+            let _ = writeln!(std::io::stderr(), "{}", printable(line));
+        }
         Verdict::Unknown.status()
     });
     ExitCode::from(status)

@@ -58,6 +58,12 @@ pub enum Command {
         key: PathBuf,
         artifact: PathBuf,
     },
+    /// Plant Thompson's back door in a temporary copy of Moth's compiler, and catch it
+    Demo {
+        /// Moth's source
+        #[arg(long, value_name = "DIR", default_value = ".")]
+        source: PathBuf,
+    },
     /// Report on a chain of files that is already built, as bootstrap.sh does
     Chain(Chain),
     /// Check that the comments beside the seed's machine code tell the truth

@@ -8,9 +8,10 @@ use arguments::{Arguments, Command, Ddc, Repro};
 use clap::CommandFactory;
 use moth_verify::attest::{self, Check, keys};
 use moth_verify::ddc::{self, plan::Plan, recipe::Recipe};
+use moth_verify::isolate::silence_progress;
 use moth_verify::report::{Report, printable};
 use moth_verify::wording::{label, labels};
-use moth_verify::{artifact_at, chain, diff, repro, seed};
+use moth_verify::{artifact_at, chain, demo, diff, repro, seed};
 use output::{check_output, print, save};
 use std::path::Path;
 use std::time::Duration;
@@ -29,6 +30,10 @@ pub fn run(command: Command) -> Result<u8> {
             say(0, format!("wrote {} (keep it secret) and {}", output.display(), public.display()))
         }
         Command::Check { attestation, key, artifact } => check(&attestation, &key, &artifact),
+        Command::Demo { source } => {
+            silence_progress();
+            demo::run(&source, &|paragraph| print(format!("{paragraph}\n"))).map(|()| 0)
+        }
         Command::Chain(built) => built.saved.publish("chain", &[], || {
             chain::report(&built.steps, &built.results, &built.source, built.expect.as_deref())
         }),

@@ -61,7 +61,7 @@ impl Arm {
         })
     }
 
-    fn build(trusted: &Trusted, plan: &Plan, workshop: &Workshop) -> Result<Arm> {
+    pub fn build(trusted: &Trusted, plan: &Plan, workshop: &Workshop) -> Result<Arm> {
         let name = trusted.name.clone();
         let root = match &trusted.origin {
             Origin::Program(program) => installed(program, workshop)?,

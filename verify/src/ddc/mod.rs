@@ -50,15 +50,26 @@ pub fn audit(plan: &Plan, suspect: Option<&Suspect>, options: &Options) -> Repor
     report
 }
 
+/// The last stage, as the first trusted compiler leads to it.
+pub fn build_from_first_root(plan: &Plan, options: &Options) -> Result<Vec<u8>> {
+    let arm = Arm::build(&plan.trusted[0], plan, &workshop_for(plan, options)?)?;
+    Ok(arm.product(plan.stages.len() - 1).to_vec())
+}
+
+fn workshop_for(plan: &Plan, options: &Options) -> Result<Workshop> {
+    let timeout = Duration::from_secs(options.timeout.or(plan.timeout).unwrap_or(DEFAULT_TIMEOUT));
+    let folders: Vec<_> = plan.inputs.iter().map(|input| input.source.folder.as_path()).collect();
+    let mut workshop = Workshop::new(Logs::new(options.logs.as_deref())?, timeout, &folders)?;
+    workshop.environment.extend(plan.environment.iter().cloned());
+    Ok(workshop)
+}
+
 fn build_and_judge(plan: &Plan, suspect: Option<&Suspect>, options: &Options) -> Result<Report> {
     let suspect_bytes = suspect.map(|suspect| suspect.bytes.as_slice());
     for input in &plan.inputs {
         input.source.refuse_binaries(&input.binary_inputs, suspect_bytes)?;
     }
-    let timeout = Duration::from_secs(options.timeout.or(plan.timeout).unwrap_or(DEFAULT_TIMEOUT));
-    let folders: Vec<_> = plan.inputs.iter().map(|input| input.source.folder.as_path()).collect();
-    let mut workshop = Workshop::new(Logs::new(options.logs.as_deref())?, timeout, &folders)?;
-    workshop.environment.extend(plan.environment.iter().cloned());
+    let workshop = workshop_for(plan, options)?;
     ensure!(
         !options.run_suspect || workshop.has_sandbox(),
         "--run-suspect needs a sandbox, and none is at hand: it takes bubblewrap (bwrap) and a kernel that lets \

@@ -7,10 +7,20 @@ pub mod workshop;
 use crate::report::printable;
 use std::ffi::OsString;
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static IS_SILENT: AtomicBool = AtomicBool::new(false);
 
 /// Tells the user what is going on. Standard output is kept for the report.
 pub fn progress(message: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(message));
+    if !IS_SILENT.load(Ordering::Relaxed) {
+        let _ = writeln!(std::io::stderr(), "{}", printable(message));
+    }
+}
+
+/// For a command that tells its own story.
+pub fn silence_progress() {
+    IS_SILENT.store(true, Ordering::Relaxed);
 }
 
 /// Where Rust's tools are, for a build whose `HOME` is not the user's.
