@@ -1,8 +1,9 @@
 //! Control runs, which check that `$CC` really compiled the source.
 //!
 //! A build that quietly uses another compiler gives the same bytes in every arm, and proves nothing. In the first
-//! control `$CC` fails on every source file, so the build must fail. That alone misses a build which tries `$CC`
-//! on one file and then uses gcc, so the second notes which files the usual other compilers are given.
+//! control `$CC` fails on every source file, so the build must fail. That alone misses a build which needs `$CC` to
+//! succeed but does not use its work. So in the second `$CC` only pretends to compile, and the third notes which
+//! files the usual other compilers are given.
 
 use super::arm::Arm;
 use super::plan::Plan;
@@ -28,6 +29,7 @@ pub fn check(plan: &Plan, arms: &[Arm], workshop: &Workshop) -> Result<Vec<Strin
             let control = Control { plan, arm: &arms[0], stage: index, workshop };
             control.with_failing_compiler()?;
             if plan.from_recipe {
+                control.with_idle_compiler()?;
                 others.extend(control.watching_other_compilers()?);
             }
         }
@@ -75,6 +77,15 @@ impl Control<'_> {
         bail!(
             "{PROVES_NOTHING}: in a control run where $CC fails on every source file, the build still made $OUT. {advice}"
         )
+    }
+
+    fn with_idle_compiler(&self) -> Result<()> {
+        let output = self.workshop.run(&self.job("with a $CC that does nothing", "pretend"))?.output;
+        ensure!(
+            output.as_deref() != Some(self.arm.product(self.stage)),
+            "{PROVES_NOTHING}: in a control run where $CC does nothing, the build still made the same $OUT"
+        );
+        Ok(())
     }
 
     fn watching_other_compilers(&self) -> Result<Option<String>> {

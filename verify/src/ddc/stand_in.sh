@@ -1,7 +1,8 @@
 #!/bin/sh
 # Stands in for a compiler in a control run. Called as: stand_in.sh ROLE COMPILER ARGUMENT..
 #   refuse   fails when given source, but answers questions and builds a configure script's small probes
-#   others   notes the source files in the journal, under ROLE
+#   pretend  is like refuse, but claims success
+#   others   only notes the source files in the journal, under ROLE
 work=$(dirname "$0") role=$1 compiler=$2
 shift 2
 
@@ -34,9 +35,14 @@ is_question=''
 case $* in
     *-version* | version | -v | -V | -dump* | -print-* | --print-* | --help | -h) is_question=1 ;;
 esac
-if [ "$role" = refuse ] && { [ -n "$sources$has_large_file" ] || [ -z "$has_file$is_question" ]; }; then
-    echo "moth-verify: in this control run, the compiler fails on every source file" >&2
-    echo refused >>"$work/journal"
-    exit 1
+if [ -n "$sources$has_large_file" ] || [ -z "$has_file$is_question" ]; then
+    case $role in
+        refuse)
+            echo "moth-verify: in this control run, the compiler fails on every source file" >&2
+            echo refused >>"$work/journal"
+            exit 1
+            ;;
+        pretend) exit 0 ;;
+    esac
 fi
 exec "$compiler" "$@"

@@ -74,16 +74,16 @@ fn a_parent_builds_a_compiler_that_does_not_build_itself() {
 
 #[test]
 fn a_build_that_does_not_compile_with_cc_proves_nothing() {
-    let toy = toy();
+    let mut toy = toy();
     toy.write("source/probe.src", "echo probe\n");
     toy.shell("mkdir bin; cp suspect bin/cc");
-    let mut toy = toy;
     toy.variables.push(("PATH", format!("{}:{}", toy.path("bin").display(), std::env::var("PATH").unwrap())));
     for build in [
         r#"cc toycc.src "$OUT""#,
         r#""$CC" --version version; cc toycc.src "$OUT""#,
         r#"echo : >small && "$CC" small probe && cc toycc.src "$OUT""#,
-        r#""$CC" probe.src probe && cc toycc.src "$OUT""#,
+        r#""$CC" probe.src probe && ./probe && cc toycc.src "$OUT""#,
+        r#""$CC" toycc.src unused && cp "$(command -v cc)" "$OUT""#,
         r#""$CC" toycc.src "$OUT" || cc toycc.src "$OUT""#,
         r#"cc toycc.src "$OUT" && "$CC" probe.src probe"#,
         r#"cc toycc.src toycc.o && "$CC" toycc.o "$OUT""#,
