@@ -37,9 +37,9 @@ impl Judge<'_> {
         let mut report = Report::new("ddc", Verdict::Unknown, "");
         report.chain = self.arms.iter().map(|arm| arm.row(self.plan)).collect();
         report.tools = report.chain.iter().map(|row| row.steps[0].clone()).collect();
-        report
-            .shown
-            .push("$CC compiled the source: a control run in which it fails on every source file failed.".into());
+        report.shown.push(
+            "$CC compiled the source: in a control run where it refuses every source file, the build fails.".into(),
+        );
         report.trusted.extend([
             "The source. A back door that is written there is built faithfully, and only reading finds it.".into(),
             match self.arms {
@@ -105,7 +105,7 @@ impl Judge<'_> {
         let stage = self.nearest_result(&suspect.bytes);
         let (name, result) = (&suspect.name, &self.plan.stages[stage].name);
         if suspect.bytes == self.arms[0].product(stage) {
-            conclude(report, Verdict::Same, format!("{name} is the {result} that its source describes."));
+            conclude(report, Verdict::Same, format!("The suspect, {name}, is the {result} that its source describes."));
             report.shown.push(format!("The suspect, which was not run, is {result} byte for byte."));
             return Ok(());
         }
@@ -113,7 +113,8 @@ impl Judge<'_> {
             return Ok(());
         }
         if let Some(evidence) = self.foreign_builder(suspect, stage) {
-            let headline = format!("{name} was not built by itself, it seems, so its bytes cannot match.");
+            let headline =
+                format!("The suspect, {name}, was not built by itself, it seems, so its bytes cannot match.");
             conclude(report, Verdict::Different, headline);
             report.notes.extend([
                 evidence,
@@ -122,14 +123,18 @@ impl Judge<'_> {
                     .into(),
             ]);
         } else {
-            conclude(report, Verdict::Different, format!("{name} is not the {result} that this source describes."));
+            conclude(
+                report,
+                Verdict::Different,
+                format!("The suspect, {name}, is not the {result} that this source describes."),
+            );
             report.notes.push(
                 "It was built from another source, in another way, or by a compiler that added something. The \
                  differences show which."
                     .into(),
             );
         }
-        report.comparisons.push(self.compare(stage, name, &suspect.bytes));
+        report.comparisons.push(self.compare(stage, "the suspect", &suspect.bytes));
         Ok(())
     }
 
@@ -144,7 +149,11 @@ impl Judge<'_> {
         }
         let (name, result) = (&suspect.name, &stage.name);
         if product == self.arms[0].product(index) {
-            conclude(report, Verdict::Same, format!("{name} builds the {result} that its source describes."));
+            conclude(
+                report,
+                Verdict::Same,
+                format!("The suspect, {name}, builds the {result} that its source describes."),
+            );
             report.shown.push(format!("Run once in a sandbox, the suspect built that {result} byte for byte."));
             report.trusted.push(
                 "The suspect's own bytes, which were not judged: it may misbehave on other input. Use what it built."
@@ -154,7 +163,7 @@ impl Judge<'_> {
             conclude(
                 report,
                 Verdict::Different,
-                format!("{name} does not build the {result} that this source describes."),
+                format!("The suspect, {name}, does not build the {result} that this source describes."),
             );
             report.comparisons.push(self.compare(index, &format!("{result} built by the suspect"), &product));
         }

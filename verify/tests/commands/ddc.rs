@@ -82,7 +82,7 @@ fn a_build_that_does_not_compile_with_cc_proves_nothing() {
         r#"cc toycc.src "$OUT""#,
         r#""$CC" --version version; cc toycc.src "$OUT""#,
         r#"echo : >small && "$CC" small probe && cc toycc.src "$OUT""#,
-        r#""$CC" probe.src probe && ./probe && cc toycc.src "$OUT""#,
+        r#""$CC" probe.src probe && sh probe && cc toycc.src "$OUT""#,
         r#""$CC" toycc.src unused && cp "$(command -v cc)" "$OUT""#,
         r#""$CC" toycc.src "$OUT" || cc toycc.src "$OUT""#,
         r#"cc toycc.src "$OUT" && "$CC" probe.src probe"#,
