@@ -69,3 +69,14 @@ fn an_independent_implementation_verifies_it() {
         toy.shell("python3 -c 'from cryptography.hazmat.primitives.serialization import *; load_pem_private_key(open(\"key\", \"rb\").read(), None)'");
     }
 }
+
+#[test]
+fn files_of_version_1_are_still_read() {
+    let toy = attested();
+    toy.write("report.json", include_str!("../stored/report-v1.json"));
+    attest(&toy, "key").expect(0, "wrote");
+    check(&toy, "key.pub", "suspect").expect(0, "good");
+    toy.write("signed.json", include_str!("../stored/attestation-v1.json"));
+    toy.write("stored.pub", include_str!("../stored/key.pub"));
+    check(&toy, "stored.pub", "suspect").expect(0, "good");
+}
