@@ -4,6 +4,7 @@
 
 use crate::ddc::plan::Plan;
 use crate::ddc::{self, Suspect};
+use crate::diff::{Action, Change};
 use crate::isolate::process::write_program;
 use crate::isolate::source::{Checkout, Source};
 use crate::isolate::workshop::private_temporary_folder;
@@ -25,6 +26,7 @@ const COMPILER: &str = "stage1/main.moth";
 const PLANTED_FUNCTION: &str = "plant_back_doors";
 const PASSWORD: &str = "correct horse";
 const PLANTED_PASSWORD: &str = "open sesame";
+const ROWS_SHOWN: usize = 24;
 
 /// `tell` is given each paragraph as soon as it is known to be true.
 pub fn run(source: &Path, tell: &dyn Fn(&str) -> Result<()>) -> Result<()> {
@@ -141,13 +143,27 @@ impl Theatre {
         Ok(accepts(PLANTED_PASSWORD)?)
     }
 
-    /// The text of the report that catches the suspect.
+    /// The part of the report that catches the suspect.
     fn audit(&self, suspect: &str) -> Result<String> {
-        let report = ddc::audit(&self.plan()?, Some(&Suspect::read(&self.path(suspect))?), &self.options());
-        let text = report.to_string();
-        ensure!(report.verdict == Verdict::Different, "ddc did not catch the attack:\n{text}");
-        ensure!(text.contains(PLANTED_FUNCTION), "ddc did not show the planted code:\n{text}");
+        let mut report = ddc::audit(&self.plan()?, Some(&Suspect::read(&self.path(suspect))?), &self.options());
+        ensure!(report.verdict == Verdict::Different, "ddc did not catch the attack:\n{report}");
+        let mut comparison = report.comparisons.pop().context("ddc compared nothing")?;
+        comparison.changes.iter_mut().for_each(abridge);
+        let text = format!("{}\n\n{comparison}", report.headline);
+        let shows_attack = text.contains(PLANTED_FUNCTION) && text.contains(PLANTED_PASSWORD);
+        ensure!(shows_attack, "ddc did not show the planted code:\n{text}");
         Ok(text)
+    }
+}
+
+/// Keeps the first lines of the planted function and of its caller, and only the names of its helpers.
+fn abridge(change: &mut Change) {
+    let is_telling = change.action == Action::Changed || change.name.contains(PLANTED_FUNCTION);
+    change.hunks.truncate(usize::from(is_telling));
+    change.hunks_omitted = 0;
+    for hunk in &mut change.hunks {
+        hunk.rows_omitted += hunk.rows.len().saturating_sub(ROWS_SHOWN);
+        hunk.rows.truncate(ROWS_SHOWN);
     }
 }
 
