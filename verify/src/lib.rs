@@ -28,7 +28,7 @@ pub fn failure(command: &str, error: &Error) -> Report {
 /// The digest of a file or a folder, as comparisons give it.
 pub fn artifact_at(name: &str, path: &Path) -> Result<Artifact> {
     if path.is_dir() {
-        return Ok(diff::compare_paths(name, path, name, path)?.a);
+        return diff::folder_artifact(name, path);
     }
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(Artifact::of(name, &bytes))

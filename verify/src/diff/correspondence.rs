@@ -83,7 +83,7 @@ impl<'a> Correspondence<'a> {
         let mut new_starts = FxHashSet::default();
         let mut old_starts = Vec::new();
         for (a_gap, b_gap) in sequence::gaps(&alignment.in_order, a.len(), b.len()) {
-            let is_code = matches!(a_image.role(left), Role::Code | Role::Stubs);
+            let is_code = a_image.role(left).is_code();
             if let (true, Some(x), Some(y)) = (is_code, a.get(a_gap.start), b.get(b_gap.start)) {
                 self.edited.insert((x.range.start, y.range.start));
             }
@@ -121,7 +121,7 @@ impl<'a> Correspondence<'a> {
         let are_partners = self.pairing.forward[owner] == Some(partner);
         let at_starts = (x == left.start(), y == right.start());
         let is_table = matches!(a.role(left), Role::Table(_));
-        let is_code = matches!(a.role(left), Role::Code | Role::Stubs) && !left.is_rest;
+        let is_code = a.role(left).is_code() && !left.is_rest;
         if are_partners && at_starts == (true, true) && (!left.is_rest || is_table) {
             return true;
         }
@@ -141,11 +141,12 @@ impl<'a> Correspondence<'a> {
         if is_code {
             return are_partners && is_beside_match;
         }
-        // Headers and tables name the start of a section, whatever comes first in it.
-        let is_from_table = matches!(a.role(&a.pieces[user]), Role::Table(_));
+        // Headers and tables name the edge of a section, whatever lies there, and so does gcc's start-up code.
+        let names_edges = matches!(a.role(&a.pieces[user]), Role::Table(_))
+            || a.pieces[user].name.as_ref().is_some_and(|name| name.ends_with("register_tm_clones"));
         (are_partners && is_beside_match && (left.is_rest || x - left.start() == y - right.start()))
             || (are_partners && left.is_rest && a.role(left) == Role::Constants && equal_constants(a, x, b, y))
-            || (is_from_table && self.at_same_edge(from_a.target, from_b.target, false))
+            || (names_edges && self.at_same_edge(from_a.target, from_b.target, false))
             || (!from_a.followed && self.is_same_end(user, x, y))
     }
 

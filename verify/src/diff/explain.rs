@@ -1,16 +1,16 @@
 //! Goes through every piece of both files, and sorts each item into equal, merely moved, or changed.
 
 use super::causes::Causes;
-use super::correspondence::{Correspondence, extent};
+use super::correspondence::Correspondence;
 use super::image::{Image, Piece, Role};
 use super::items::{self, Form, Item};
 use super::ledger::{Class, Ledger};
+use super::listing;
 use super::model::{Action, Change, Comparison, Hunk, Kind, Row};
 use super::pairing::Pairing;
 use super::sequence::{self, Match};
-use super::{listing, text};
+use super::stretch::{Half, Stretch};
 use crate::report::plural;
-use std::ops::Range;
 
 // A report shows this much in detail, and counts the rest.
 const MOST_CHANGES: usize = 5_000;
@@ -18,6 +18,7 @@ const MOST_ROWS: usize = 20_000;
 const MOST_ROWS_OF_HUNK: usize = 400;
 const MOST_HUNKS: usize = 100;
 const MOST_HUNKS_OF_TABLE: usize = 5;
+const MOST_ROWS_OF_TABLE_HUNK: usize = 8;
 const CONTEXT: usize = 2;
 
 /// `guide` names the places of two images that are mere bytes.
@@ -57,49 +58,6 @@ struct Explainer<'a> {
     found: Comparison,
 }
 
-/// One file's half of a hunk.
-struct Half<'a> {
-    image: &'a Image<'a>,
-    piece: &'a Piece,
-    all: &'a [Item],
-    /// The indexes between two matches, and the items there that have no match at all.
-    gap: Range<usize>,
-    items: Vec<&'a Item>,
-}
-
-impl Half<'_> {
-    /// Everything between the matches on either side, so that padding that replaced code shows.
-    fn between_matches(&self) -> Range<usize> {
-        let start = self.all[..self.gap.start].last().map_or(self.piece.start(), |item| item.range.end);
-        let end = self.all.get(self.gap.end).map_or(self.piece.spans[0].end, |item| item.range.start);
-        Some(start..end).filter(|range| start <= end && self.piece.holds(range)).unwrap_or(start..start)
-    }
-
-    fn span(&self) -> Range<usize> {
-        match (self.items.first(), self.items.last()) {
-            (Some(first), Some(last)) => first.range.start..last.range.end,
-            _ => self.between_matches().start..self.between_matches().start,
-        }
-    }
-
-    /// Whether the items are one stretch of bytes in which nothing is surely an address.
-    fn is_plain(&self) -> bool {
-        let is_plain = |item: &&Item| item.form != Form::Layout && item.references().all(|reference| reference.guessed);
-        self.items.len() == self.gap.len()
-            && (self.items.is_empty() || extent(self.piece, &self.items).is_some())
-            && self.items.iter().all(is_plain)
-    }
-
-    fn is_text(&self) -> bool {
-        let is_text = |item: &&Item| text::as_text(&self.image.bytes[item.range.clone()]).is_some();
-        self.items.iter().all(|item| is_text(item) || item.references().next().is_some())
-    }
-
-    fn size(&self) -> usize {
-        self.items.iter().map(|item| item.range.len()).sum()
-    }
-}
-
 impl Explainer<'_> {
     fn compare(&mut self, i: usize, j: usize) {
         let [a, b] = self.images;
@@ -117,38 +75,28 @@ impl Explainer<'_> {
             settled
         };
         let settled: Vec<Match> = in_order.iter().filter(&mut settle).copied().collect();
-        if reordered.iter().filter(&mut settle).count() > 0
-            && a.kind(left) == Kind::Data
-            && settled.len() == in_order.len()
-            && !a_open.contains(&true)
-            && !b_open.contains(&true)
-        {
-            self.causes.add("reordering", || {
-                format!("the contents of {} lie in another order", a.sections[left.section].name)
-            });
-        }
+        let changed_places = reordered.iter().filter(&mut settle).count();
 
         let mut change = Change::new(a.kind(left), Action::Changed, String::new(), String::new());
-        let (mut sizes, mut counts, mut shown_until) = ([0; 2], [0; 2], 0);
-        let gaps: Vec<_> = sequence::gaps(&settled, a_items.len(), b_items.len()).collect();
-        for (index, (a_gap, b_gap)) in gaps.iter().cloned().enumerate() {
+        let (mut amounts, mut shown_until) = ([0; 2], 0);
+        let mut gaps = sequence::gaps(&settled, a_items.len(), b_items.len()).peekable();
+        while let Some((a_gap, b_gap)) = gaps.next() {
+            let until_next = gaps.peek().map_or(a_items.len(), |next| next.0.start) - a_gap.end;
+            let context = [(a_gap.start - shown_until).min(CONTEXT), until_next.min(CONTEXT)];
+            shown_until = a_gap.end + context[1];
             let old = a_gap.clone().filter(|&x| a_open[x]).map(|x| &a_items[x]).collect();
             let new = b_gap.clone().filter(|&y| b_open[y]).map(|y| &b_items[y]).collect();
             let halves = [
-                Half { image: a, piece: left, all: &a_items, gap: a_gap.clone(), items: old },
+                Half { image: a, piece: left, all: &a_items, gap: a_gap, items: old },
                 Half { image: b, piece: right, all: &b_items, gap: b_gap, items: new },
             ];
-            let Some(spans) = self.account(change.kind, &halves) else { continue };
-            for side in 0..2 {
-                sizes[side] += spans[side].len().min(halves[side].size());
-                counts[side] += halves[side].items.len();
-            }
-            let until_next = gaps.get(index + 1).map_or(a_items.len(), |next| next.0.start) - a_gap.end;
-            let context = [(a_gap.start - shown_until).min(CONTEXT), until_next.min(CONTEXT)];
-            shown_until = a_gap.end + context[1];
-            self.add_hunk(&mut change, &halves, spans, context);
+            self.report_stretch(&Stretch { halves, context }, &mut change, &mut amounts);
         }
-        self.conclude(change, left, right, sizes, counts);
+        if changed_places > 0 && change.kind == Kind::Data && change.hunks.is_empty() {
+            let section = &a.sections[left.section].name;
+            self.causes.add("reordering", || format!("the contents of {section} lie in another order"));
+        }
+        self.conclude(change, left, right, amounts);
     }
 
     /// Cuts a piece into items, and accounts for the padding among them.
@@ -196,132 +144,61 @@ impl Explainer<'_> {
         true
     }
 
-    /// Accounts for unmatched items, and gives the bytes of each file that really differ, if any do.
-    fn account(&mut self, kind: Kind, halves: &[Half; 2]) -> Option<[Range<usize>; 2]> {
-        let [a, b] = self.images;
-        let mut spans = [halves[0].span(), halves[1].span()];
-        let mut differs = halves.iter().any(|half| !half.items.is_empty());
-        if halves.iter().all(Half::is_plain) {
-            let (x, y) = sequence::without_common_ends(&a.bytes[spans[0].clone()], &b.bytes[spans[1].clone()]);
-            // Matched items that came back unsettled are equal in bytes, and differ in what they refer to.
-            let were_matched =
-                halves[0].items.iter().map(|item| item.shape).eq(halves[1].items.iter().map(|item| item.shape));
-            differs &= were_matched || !x.is_empty() || !y.is_empty();
-            if !differs || !were_matched && !is_code(&halves[0]) {
-                spans = [
-                    spans[0].start + x.start..spans[0].start + x.end,
-                    spans[1].start + y.start..spans[1].start + y.end,
-                ];
-            }
-        }
-        let class = if kind == Kind::Table { Class::Table } else { Class::Changed };
-        for ((half, span), ledger) in halves.iter().zip(&spans).zip(&mut self.ledgers) {
+    /// Adds to `amounts` the instructions, or else the bytes, that differ in each file.
+    fn report_stretch(&mut self, stretch: &Stretch, change: &mut Change, amounts: &mut [usize; 2]) {
+        let difference = stretch.difference();
+        for (side, half) in stretch.halves.iter().enumerate() {
+            let span = difference.as_ref().map_or(0..0, |spans| spans[side].clone());
             for Item { range, .. } in &half.items {
                 let [start, end] = [span.start, span.end].map(|edge| edge.clamp(range.start, range.end));
-                ledger.add(&(range.start..start), Class::Equal);
-                ledger.add(&(start..end), class);
-                ledger.add(&(end..range.end), Class::Equal);
+                self.ledgers[side].add(&(range.start..start), Class::Equal);
+                self.ledgers[side].add(&(start..end), Class::of(change.kind));
+                self.ledgers[side].add(&(end..range.end), Class::Equal);
+                amounts[side] += if stretch.is_code() { usize::from(start < end) } else { end - start };
             }
         }
-        differs.then_some(spans)
-    }
-
-    /// `context` is the number of instructions to show before and after.
-    fn add_hunk(&mut self, change: &mut Change, halves: &[Half; 2], spans: [Range<usize>; 2], context: [usize; 2]) {
-        let ([a, b], [old, new], [mut x, mut y]) = (self.images, halves, spans);
-        let shown = change.hunks.len() + change.hunks_omitted;
-        if !is_code(old) && shown < 10 * MOST_HUNKS {
+        let (Some([x, y]), [a, b]) = (difference, self.images) else { return };
+        if !stretch.is_code() && change.hunks_omitted < 10 * MOST_HUNKS {
             let section = self.guide.unwrap_or(a).section_name(x.start);
             self.causes.observe(section, &a.bytes, x.clone(), &b.bytes, y.clone());
         }
-        if shown >= if change.kind == Kind::Table { MOST_HUNKS_OF_TABLE } else { MOST_HUNKS } {
+        let (most_hunks, most_rows) = match change.kind {
+            Kind::Table => (MOST_HUNKS_OF_TABLE, MOST_ROWS_OF_TABLE_HUNK),
+            _ => (MOST_HUNKS, self.rows_left.min(MOST_ROWS_OF_HUNK)),
+        };
+        if change.hunks.len() == most_hunks {
             change.hunks_omitted += 1;
             return;
         }
-        let limit = if change.kind == Kind::Table { 8 } else { self.rows_left.min(MOST_ROWS_OF_HUNK) };
-        let mut length = old.items.len().max(new.items.len());
-        let mut rows: Vec<Row> = if is_code(old) {
-            if x.is_empty() || y.is_empty() {
-                (x, y) = (old.between_matches(), new.between_matches());
-            }
-            let around = |before: bool| {
-                let [a, b] = halves.each_ref().map(|half| {
-                    let (start, end) = (half.gap.start, half.gap.end);
-                    let items = &half.all[if before { start - context[0]..start } else { end..end + context[1] }];
-                    items.iter().flat_map(|item| listing::instructions(half.image, item.range.clone()))
-                });
-                listing::rows(a, b, false)
-            };
-            let [a_lines, b_lines] = [(old, &x), (new, &y)].map(|(half, span)| {
-                let whole = half.piece.holds(span).then(|| span.clone());
-                let parts = half.items.iter().map(|item| item.range.clone()).filter(move |_| !half.piece.holds(span));
-                whole.into_iter().chain(parts).flat_map(|range| listing::instructions(half.image, range))
-            });
-            length += context[0] + context[1];
-            around(true).chain(listing::rows(a_lines, b_lines, true)).chain(around(false)).take(limit).collect()
-        } else if halves.iter().all(Half::is_plain) && !halves.iter().all(Half::is_text) {
-            length = x.len().max(y.len()).div_ceil(listing::ROW_BYTES);
-            listing::rows(listing::dump(a, x.clone()), listing::dump(b, y.clone()), true).take(limit).collect()
-        } else {
-            let [a_lines, b_lines] =
-                halves.each_ref().map(|half| half.items.iter().flat_map(|item| listing::data(half.image, item)));
-            listing::rows(a_lines, b_lines, true).take(limit).collect()
-        };
-        rows.shrink_to_fit();
-        self.rows_left = self.rows_left.saturating_sub(rows.len());
-        let note = match self.guide {
-            Some(guide) => listing::place(guide, x.start),
-            None => {
-                let users = [(b, &y), (a, &x)].into_iter().filter(|(_, span)| !span.is_empty());
-                users
-                    .filter_map(|(image, span)| listing::user(image, span.start))
-                    .next()
-                    .map(|user| format!("used by {user}"))
-                    .unwrap_or_default()
-            }
-        };
-        let rows_omitted = if rows.len() == limit { length.saturating_sub(limit) } else { 0 };
-        change.hunks.push(Hunk { a: Some(x.into()), b: Some(y.into()), note, rows, rows_omitted });
+        let place = self.guide.map(|guide| format!("in {}", listing::place(guide, x.start)));
+        let hunk = stretch.hunk([x, y], most_rows);
+        self.rows_left = self.rows_left.saturating_sub(hunk.rows.len());
+        change.hunks.push(Hunk { note: place.unwrap_or(hunk.note), ..hunk });
     }
 
-    /// Reports what `compare` found: `sizes` and `counts` are the bytes and the items that differ in each file.
-    fn conclude(&mut self, mut change: Change, left: &Piece, right: &Piece, sizes: [usize; 2], counts: [usize; 2]) {
+    /// Records what `compare` found, and what became of the piece's address, name and size.
+    fn conclude(&mut self, mut change: Change, left: &Piece, right: &Piece, amounts: [usize; 2]) {
         let [a, b] = self.images;
-        if !left.is_rest && a.role(left) != Role::Zeroed || change.kind == Kind::Object {
-            let moved = usize::from(a.address_of(left.start()) != b.address_of(right.start()));
-            self.found.moved.functions += if change.kind == Kind::Function { moved } else { 0 };
-            self.found.moved.objects += if change.kind == Kind::Object { moved } else { 0 };
+        if a.address_of(left.start()) != b.address_of(right.start()) {
+            self.found.moved.functions += usize::from(change.kind == Kind::Function);
+            self.found.moved.objects += usize::from(change.kind == Kind::Object);
         }
-        let resized = a.role(left) == Role::Zeroed && left.size() != right.size();
-        if left.name.is_some() && right.name.is_some() && left.name != right.name {
-            let [old, new] = [(a, left), (b, right)].map(|(image, piece)| listing::piece_name(image, piece));
-            if old != new {
-                self.record(Change::new(change.kind, Action::Renamed, old, format!("now {new}")));
+        let [old_name, new_name] = [(a, left), (b, right)].map(|(image, piece)| listing::piece_name(image, piece));
+        if left.name.is_some() && right.name.is_some() && old_name != new_name {
+            self.record(Change::new(change.kind, Action::Renamed, old_name.clone(), format!("now {new_name}")));
+        }
+        change.name = if left.name.is_none() && right.name.is_some() { new_name } else { old_name };
+        change.detail = match amounts {
+            // Unnamed zeroed memory has no bytes to differ: its size is layout, and its users are checked.
+            _ if change.kind == Kind::Object && a.role(left) == Role::Zeroed && left.size() != right.size() => {
+                format!("{} of zeroed memory became {}", plural(left.size(), "byte"), right.size())
             }
-        }
-        if resized
-            && (!left.is_rest
-                || left.spans.len() == 1
-                    && left.size().abs_diff(right.size()) >= 64
-                    && a.sections[left.section].name != "imports")
-        {
-            change.detail = format!("{} of zeroed memory became {}", plural(left.size(), "byte"), right.size());
-        } else if change.hunks.is_empty() {
-            return;
-        } else if matches!(a.role(left), Role::Code | Role::Stubs) {
-            change.detail = format!("{} removed, {} added", plural(counts[0], "instruction"), counts[1]);
-        } else {
-            change.detail = match sizes {
-                [0, added] => format!("{} added", plural(added, "byte")),
-                [removed, 0] => format!("{} removed", plural(removed, "byte")),
-                [old, new] if old == new => format!("{} replaced", plural(old, "byte")),
-                [old, new] => format!("{} replaced by {new}", plural(old, "byte")),
-            };
-        }
-        change.name = if left.name.is_some() || right.name.is_none() {
-            listing::piece_name(a, left)
-        } else {
-            listing::piece_name(b, right)
+            _ if change.hunks.is_empty() => return,
+            [old, new] if a.role(left).is_code() => format!("{} removed, {new} added", plural(old, "instruction")),
+            [0, new] => format!("{} added", plural(new, "byte")),
+            [old, 0] => format!("{} removed", plural(old, "byte")),
+            [old, new] if old == new => format!("{} replaced", plural(old, "byte")),
+            [old, new] => format!("{} replaced by {new}", plural(old, "byte")),
         };
         self.record(change);
     }
@@ -333,7 +210,7 @@ impl Explainer<'_> {
             return;
         }
         for item in &items {
-            self.ledgers[side].add(&item.range, if kind == Kind::Table { Class::Table } else { Class::Changed });
+            self.ledgers[side].add(&item.range, Class::of(kind));
         }
         let action = [Action::Removed, Action::Added][side];
         let detail = if kind == Kind::Import { String::new() } else { plural(piece.size(), "byte") };
@@ -394,8 +271,4 @@ impl Explainer<'_> {
         self.found.maps = maps.map(|(ledger, image)| ledger.into_map(self.guide.unwrap_or(image))).collect();
         self.found
     }
-}
-
-fn is_code(half: &Half) -> bool {
-    matches!(half.image.role(half.piece), Role::Code | Role::Stubs)
 }

@@ -77,6 +77,15 @@ impl Tree<'_> {
     }
 }
 
+/// The digest of a folder, as a comparison gives it.
+pub fn artifact(name: &str, root: &Path) -> Result<Artifact> {
+    let mut tree = Tree::list(root)?;
+    for path in Vec::from_iter(tree.entries.keys().cloned()) {
+        tree.visit(&path)?;
+    }
+    Ok(tree.into_artifact(name))
+}
+
 pub fn compare(a_name: &str, a: &Path, b_name: &str, b: &Path) -> Result<Comparison> {
     let (mut a, mut b) = (Tree::list(a)?, Tree::list(b)?);
     let paths: BTreeSet<PathBuf> = a.entries.keys().chain(b.entries.keys()).cloned().collect();

@@ -1,7 +1,7 @@
 //! Keeps the account of a file's bytes, and the map that shows where each kind lies.
 
 use super::image::{Image, Role};
-use super::model::{Account, FileMap, Place};
+use super::model::{Account, FileMap, Kind, Place};
 use std::ops::Range;
 
 const CELLS: usize = 400;
@@ -14,6 +14,13 @@ pub enum Class {
     Moved,
     Table,
     Changed,
+}
+
+impl Class {
+    /// The class of bytes that changed in a piece of this kind.
+    pub fn of(kind: Kind) -> Class {
+        if kind == Kind::Table { Class::Table } else { Class::Changed }
+    }
 }
 
 pub struct Ledger {

@@ -42,6 +42,14 @@ pub fn user(image: &Image, offset: usize) -> Option<String> {
 fn referent(image: &Image, from: usize, address: u64) -> String {
     let Some(position) = image.position_of(address) else { return format!("{address:#x}") };
     let piece = image.piece_at(position);
+    if let (".got", [slot]) = (image.section_name(position), image.pointers_in(&(position..position + 1)))
+        && let Some(target) = image.position_of(slot.target).map(|target| (image.piece_at(target), target))
+        && piece.is_rest
+        && !target.0.is_rest
+        && target.0.start() == target.1
+    {
+        return format!("{}@got", piece_name(image, target.0));
+    }
     if piece.is_rest {
         let bytes = text::name_at(image.referent(position, 4 * LONGEST_QUOTE), 0);
         let is_plain = image.role(piece) == Role::Constants && image.pointers_in(&(position..position + 1)).is_empty();

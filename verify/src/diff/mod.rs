@@ -21,12 +21,14 @@ mod listing;
 mod model;
 mod pairing;
 mod sequence;
+mod stretch;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
 
 use crate::report::{Artifact, Verdict};
 use anyhow::{Context, Result, bail, ensure};
+pub use folder::artifact as folder_artifact;
 use image::Image;
 pub use model::*;
 use std::{fs::File, io::Read, ops::Range, path::Path};

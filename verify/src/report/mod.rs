@@ -2,6 +2,9 @@
 //!
 //! `docs/reports.md` describes the JSON. A saved report holds no times and no absolute paths.
 
+mod html;
+#[cfg(test)]
+mod tests;
 mod text;
 mod words;
 
@@ -117,8 +120,6 @@ impl Report {
 
     /// One page that needs no other file.
     pub fn to_html(&self) -> Result<String> {
-        let mut templates = minijinja::Environment::new();
-        templates.add_template("page.html", "<!doctype html><h1>{{ headline }}</h1>")?;
-        Ok(templates.get_template("page.html")?.render(self)?)
+        html::page(self)
     }
 }

@@ -9,7 +9,7 @@ use std::fmt::{self, Display, Formatter};
 const LINES_OF_CHANGE: usize = 60;
 const LINES_OF_DETAIL: usize = 300;
 const MOST_CHANGES: usize = 100;
-const MOST_TABLES: usize = 12;
+
 const MOST_DETAILED_FILES: usize = 10;
 const LONGEST_LINE: usize = 300;
 
@@ -83,7 +83,16 @@ fn findings(comparison: &Comparison) -> Vec<String> {
     let mut lines = Vec::new();
     for change in comparison.changes.iter().take(MOST_CHANGES) {
         let room = LINES_OF_DETAIL.saturating_sub(lines.len()).min(LINES_OF_CHANGE);
-        let detail = detail(change, if change.kind == Kind::SourcePositions { room.min(3) } else { room });
+        let detail = detail(
+            change,
+            if change.kind == Kind::SourcePositions {
+                room.min(3)
+            } else if change.kind == Kind::Function {
+                room
+            } else {
+                room.min(LINES_OF_CHANGE / 2)
+            },
+        );
         if lines.last().is_none_or(|line: &String| line.starts_with(' ')) || !detail.is_empty() {
             lines.push(String::new());
         }
@@ -95,15 +104,20 @@ fn findings(comparison: &Comparison) -> Vec<String> {
         lines.push(format!("and {}", plural(unlisted, "more change")));
     }
 
-    let tables = comparison.tables.iter().take(MOST_TABLES).flat_map(|table| {
-        let room = if comparison.changes.is_empty() && comparison.tables.len() <= 3 { 6 } else { 0 };
-        let first = table.hunks.first().map(|hunk| format!(", from {}", words::offsets(hunk))).unwrap_or_default();
-        std::iter::once(words::title(table) + &first).chain(detail(table, room))
-    });
-    let more = comparison.tables.len().checked_sub(MOST_TABLES + 1).map(|more| format!("and {} more", more + 1));
-    list(&mut lines, "Tables that describe the code", tables.chain(more));
+    if comparison.changes.is_empty() {
+        let room = if comparison.tables.len() <= 3 { 9 } else { 0 };
+        let tables = comparison.tables.iter().take(MOST_CHANGES).flat_map(|table| {
+            let first = table.hunks.first().map(|hunk| format!(", from {}", words::offsets(hunk))).unwrap_or_default();
+            std::iter::once(words::title(table) + &first).chain(detail(table, room))
+        });
+        list(&mut lines, "Tables that describe the code", tables);
+    }
     list(&mut lines, "Likely causes", comparison.causes.iter().map(words::cause));
-    let closing: Vec<String> = words::moved(comparison).into_iter().chain(words::places(comparison)).collect();
+    let closing: Vec<String> = words::tables(comparison)
+        .into_iter()
+        .chain(words::moved(comparison))
+        .chain(words::places(comparison))
+        .collect();
     if !closing.is_empty() {
         lines.push(String::new());
         lines.extend(closing);

@@ -102,6 +102,17 @@ pub fn cause(cause: &Cause) -> String {
     format!("{}: {}", cause.name.replace('-', " "), cause.evidence)
 }
 
+/// One sentence for the tables, where real changes account for them.
+pub fn tables(comparison: &Comparison) -> Option<String> {
+    const MOST_NAMED: usize = 16;
+    let mut names: Vec<String> = comparison.tables.iter().take(MOST_NAMED).map(|table| table.name.clone()).collect();
+    names.extend(
+        (comparison.tables.len() > MOST_NAMED).then(|| format!("{} more", comparison.tables.len() - MOST_NAMED)),
+    );
+    let is_needed = !names.is_empty() && !comparison.changes.is_empty();
+    is_needed.then(|| format!("Tables that describe the code differ too: {}.", names.join(", ")))
+}
+
 /// One sentence for all that was set aside.
 pub fn moved(comparison: &Comparison) -> Option<String> {
     let Moved { functions, objects, references, layout_entries } = comparison.moved;

@@ -28,6 +28,7 @@ pub fn complete(elf: &Elf, image: &Image, mut claims: Vec<Claim>) -> Vec<Claim> 
             Mnemonic::Lea if step.instruction.is_ip_rel_memory_operand() => {
                 Some(step.instruction.ip_rel_memory_address())
             }
+            Mnemonic::Mov => step.instruction.try_immediate(1).ok().filter(|&number| image.may_be_address(number)),
             _ => None,
         }
     });

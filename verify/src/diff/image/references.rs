@@ -2,11 +2,11 @@
 
 use super::{Image, Pointer, Role, Summary, Table, is_x86_64, number, relative};
 use crate::diff::items::{self, hash};
-use goblin::elf::{Elf, reloc::*};
+use goblin::elf::{Elf, dynamic::DT_PLTGOT, reloc::*};
 
 /// Fills in the image's pointers and targets, and the summary of each function and object.
 pub fn find(elf: &Elf, image: &mut Image) {
-    let is_code = |image: &Image, index: usize| matches!(image.role(&image.pieces[index]), Role::Code | Role::Stubs);
+    let is_code = |image: &Image, index: usize| image.role(&image.pieces[index]).is_code();
     let (code, data): (Vec<_>, Vec<_>) =
         (0..image.pieces.len()).filter(|&index| !image.pieces[index].is_rest).partition(|&index| is_code(image, index));
     let mut targets = Vec::new();
@@ -76,7 +76,8 @@ fn relocated(elf: &Elf, image: &Image) -> Vec<Pointer> {
     };
     let mut pointers: Vec<_> = elf.dynrelas.iter().chain(elf.pltrelocs.iter()).filter_map(pointer).collect();
     // The first slot of the global offset table holds the address of the dynamic table, with no relocation.
-    let first_slot = elf.dynamic.as_ref().and_then(|dynamic| image.position_of(dynamic.info.pltgot?));
+    let table = elf.dynamic.iter().flat_map(|dynamic| &dynamic.dyns).find(|entry| entry.d_tag == DT_PLTGOT);
+    let first_slot = table.and_then(|entry| image.position_of(entry.d_val));
     pointers.extend(first_slot.map(|position| stored_pointer(image, position, true)));
     pointers
 }
@@ -100,19 +101,28 @@ fn packed(image: &Image) -> Vec<Pointer> {
     places.into_iter().map(|position| stored_pointer(image, position, false)).collect()
 }
 
-/// Tables of 32-bit distances from the table to code, as compilers make for a `switch`.
+/// Tables of 32-bit distances from the table to the function that uses it, as compilers make for a `switch`.
 fn jump_tables(image: &Image) -> Vec<Pointer> {
-    let mut entries = Vec::new();
-    for &(start, _) in image.targets.iter().filter(|target| holds_data(image, target.0)) {
+    let mut all = Vec::new();
+    for &(start, user) in image.targets.iter().filter(|target| holds_data(image, target.0)) {
         let (table, base) = (image.referent(start, 1 << 20), image.address_of(start).unwrap_or(0));
+        let (function, mut reaches_user) = (&image.pieces[user].spans[0], false);
         let entry = |index: usize| {
             let target = relative(table, 4 * index, base);
-            let is_code = image.section_at(image.position_of(target)?)?.role == Role::Code;
-            is_code.then_some(Pointer { position: start + 4 * index, size: 4, target, guessed: true })
+            let position = image.position_of(target)?;
+            let (piece, in_user) = (image.piece_at(position), (function.start..=function.end).contains(&position));
+            let may_be_cold_part = piece.name.as_ref().is_none_or(|name| name.contains(".cold"));
+            reaches_user |= in_user;
+            let is_entry = in_user || may_be_cold_part && image.role(piece) == Role::Code;
+            is_entry.then_some(Pointer { position: start + 4 * index, size: 4, target, guessed: true })
         };
-        entries.extend((0..table.len() / 4).map_while(entry));
+        let entries: Vec<Pointer> = (0..table.len() / 4).map_while(entry).collect();
+        // Without unwind data or symbols, the function's own bounds are only a guess.
+        if reaches_user || image.pieces[user].name.is_none() && entries.len() >= 4 {
+            all.extend(entries);
+        }
     }
-    entries
+    all
 }
 
 /// Nothing marks the pointers of a file with fixed addresses, so each aligned word that could be one is taken as one.

@@ -3,7 +3,7 @@
 //! The headers and the gaps become sections too. A file without section headers gets sections from its segments.
 
 use super::{is_x86_64, object, relative};
-use goblin::elf::{Elf, ProgramHeader, SectionHeader, dynamic::*, program_header::*, section_header::*};
+use goblin::elf::{Elf, ProgramHeader, Reloc, SectionHeader, dynamic::*, program_header::*, section_header::*};
 use std::{collections::BTreeMap, ops::Range};
 
 pub const TRAILING: &str = "bytes past the end";
@@ -52,6 +52,12 @@ pub enum Table {
     UnwindIndex,
     /// It describes the code in a format that we do not read.
     Opaque,
+}
+
+impl Role {
+    pub fn is_code(self) -> bool {
+        matches!(self, Role::Code | Role::Stubs)
+    }
 }
 
 impl Section {
@@ -213,6 +219,7 @@ fn from_segments(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
         sections.push(Section::at(name, segment.p_offset, segment.p_filesz, Some(segment.p_vaddr), role));
     }
     sections.extend(unwind_table(elf, bytes));
+    sections.extend(linkage_table(elf, bytes));
     for (index, segment) in loads(elf).enumerate() {
         let (what, role) = match (segment.is_executable(), segment.is_write()) {
             (true, _) => ("code", Role::Code),
@@ -246,11 +253,22 @@ fn dynamic_tables(elf: &Elf) -> Vec<Section> {
         (".rela.plt", DT_JMPREL, value(DT_PLTRELSZ), Table::Relocations),
         (".rela.dyn", DT_RELA, value(DT_RELASZ), Table::Relocations),
         (".relr.dyn", DT_RELR, value(DT_RELRSZ), Table::PackedRelocations),
+        (".hash", DT_HASH, until_next(DT_HASH), Table::Opaque),
         (".gnu.hash", DT_GNU_HASH, until_next(DT_GNU_HASH), Table::Opaque),
         (".gnu.version", DT_VERSYM, until_next(DT_VERSYM), Table::Opaque),
         (".gnu.version_r", DT_VERNEED, until_next(DT_VERNEED), Table::Opaque),
     ];
     tables.into_iter().filter_map(table).collect()
+}
+
+/// Until it is first called, the slot of an imported function points into that function's 16-byte stub.
+fn linkage_table(elf: &Elf, bytes: &[u8]) -> Option<Section> {
+    let stub = |slot: Reloc| Some(super::number(bytes, offset_of(elf, slot.r_offset)? as usize, 8) & !15);
+    let stubs = || elf.pltrelocs.iter().filter_map(stub).filter(|&address| address != 0);
+    let start = stubs().min()?.checked_sub(16)?;
+    let size =
+        (stubs().max()? - start).checked_add(16).filter(|&size| size <= 16 * (elf.pltrelocs.len() as u64 + 1))?;
+    Some(Section::at(".plt", offset_of(elf, start)?, size, Some(start), Role::Stubs))
 }
 
 /// The index of the unwind table says where that starts, and an entry of length 0 ends it.

@@ -1,0 +1,98 @@
+//! The report as one HTML page, which needs no script and no other file.
+//!
+//! The template engine escapes every value, and `printable` first spells out the characters that could hide or
+//! reorder text. This file only works out what the template cannot.
+
+use super::{Report, words};
+use crate::diff::{Change, Comparison, FileMap, Hunk};
+use anyhow::Result;
+use minijinja::{Environment, Value, context, escape_formatter};
+use serde::Serialize;
+
+/// How many colours the style sheet has for hashes that occur more than once.
+const COLOURS: usize = 6;
+
+pub fn page(report: &Report) -> Result<String> {
+    let mut templates = Environment::new();
+    templates.set_trim_blocks(true);
+    templates.set_lstrip_blocks(true);
+    templates.set_formatter(|out, state, value| match value.as_str().filter(|_| !value.is_safe()) {
+        Some(text) => escape_formatter(out, state, &Value::from(words::printable(text))),
+        None => escape_formatter(out, state, value),
+    });
+    templates.add_filter("hex", |number: u64| format!("{number:x}"));
+    templates.add_template("page.html", include_str!("page.html"))?;
+    let comparisons: Vec<Value> = report.comparisons.iter().map(comparison).collect();
+    let style = Value::from_safe_string(include_str!("page.css").to_owned());
+    Ok(templates.get_template("page.html")?.render(context! { report, style, comparisons, chain => chain(report) })?)
+}
+
+/// Steps with equal hashes get equal colours.
+fn chain(report: &Report) -> Vec<Value> {
+    let mut seen = std::collections::BTreeSet::new();
+    let mut repeated = std::collections::BTreeMap::new();
+    for step in report.chain.iter().flat_map(|arm| &arm.steps).filter(|step| !seen.insert(&step.sha256)) {
+        let colour = repeated.len() % COLOURS;
+        repeated.entry(&step.sha256).or_insert(colour);
+    }
+    let arms = report.chain.iter().map(|arm| {
+        let steps = arm.steps.iter().enumerate().map(|(index, step)| {
+            let rebuilt = index > 0 && arm.steps[index - 1].sha256 == step.sha256;
+            context! { rebuilt, colour => repeated.get(&step.sha256), ..Value::from_serialize(step) }
+        });
+        context! { name => arm.name, steps => steps.collect::<Vec<_>>() }
+    });
+    arms.collect()
+}
+
+fn comparison(found: &Comparison) -> Value {
+    let largest = found.a.size.max(found.b.size).max(1) as f64;
+    let maps = found.maps.iter().zip([found.a.size, found.b.size]).map(|(file, size)| map(file, size as f64, largest));
+    context! {
+        verdict => found.verdict,
+        a => found.a,
+        b => found.b,
+        headline => words::headline(found),
+        summary => words::summary(found),
+        maps => maps.collect::<Vec<_>>(),
+        causes => found.causes.iter().map(words::cause).collect::<Vec<_>>(),
+        changes => found.changes.iter().map(change).collect::<Vec<_>>(),
+        changes_omitted => found.changes_omitted,
+        tables => found.tables.iter().map(change).collect::<Vec<_>>(),
+        sentences => words::moved(found).into_iter().chain(words::places(found)).collect::<Vec<_>>(),
+        notes => found.notes,
+        files => found.files.iter().map(comparison).collect::<Vec<_>>(),
+    }
+}
+
+fn change(change: &Change) -> Value {
+    let hunk = |hunk: &Hunk| context! { place => words::hunk(hunk), rows => hunk.rows, omitted => hunk.rows_omitted };
+    context! {
+        title => words::title(change),
+        action => change.action,
+        hunks => change.hunks.iter().map(hunk).collect::<Vec<_>>(),
+        omitted => change.hunks_omitted,
+    }
+}
+
+/// A part of a map, in percent of the larger file.
+#[derive(Serialize)]
+struct Bar<'a> {
+    left: String,
+    width: String,
+    name: &'a str,
+}
+
+fn map(file: &FileMap, size: f64, largest: f64) -> Value {
+    let percent = |bytes: f64| format!("{:.3}", 100.0 * bytes / largest);
+    let bar = |start: f64, length: f64, name| Bar { left: percent(start), width: percent(length), name };
+    let regions = file.regions.iter().map(|region| bar(region.offset as f64, region.size as f64, &region.name));
+    let (cell, mut end) = (size / file.cells.len().max(1) as f64, 0);
+    let marks = file.cells.as_bytes().chunk_by(|a, b| a == b).filter_map(|run| {
+        end += run.len();
+        let (_, class) =
+            [(b'm', "moved"), (b't', "tables"), (b'c', "changed")].into_iter().find(|kind| kind.0 == run[0])?;
+        Some(bar((end - run.len()) as f64 * cell, run.len() as f64 * cell, class))
+    });
+    context! { regions => regions.collect::<Vec<_>>(), marks => marks.collect::<Vec<_>>(), bytes => file.bytes }
+}
