@@ -1,1 +1,3 @@
 //! Tests of the compilers.
+
+mod audit;
