@@ -12,6 +12,7 @@ fn source() -> &'static Path {
 }
 
 fn plan_of_stages(count: usize) -> Plan {
+    moth_verify::isolate::silence_progress();
     let mut plan = Plan::of_moth(source()).unwrap();
     plan.trusted.retain(|root| root.name == "seed");
     plan.stages.truncate(count);
