@@ -70,7 +70,7 @@ fn change(change: &Change) -> Value {
     context! {
         title => words::title(change),
         action => change.action,
-        hunks => change.hunks.iter().map(hunk).collect::<Vec<_>>(),
+        hunks => change.hunks.iter().filter(|hunk| !hunk.rows.is_empty()).map(hunk).collect::<Vec<_>>(),
         omitted => change.hunks_omitted,
     }
 }
