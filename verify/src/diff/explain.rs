@@ -206,7 +206,7 @@ impl Explainer<'_> {
     fn report_unpaired(&mut self, side: usize, index: usize) {
         let (image, piece) = (self.images[side], &self.images[side].pieces[index]);
         let (kind, items) = (image.kind(piece), self.open(side, piece));
-        if items.is_empty() && piece.is_rest {
+        if items.is_empty() && (piece.is_rest || piece.name.is_none()) {
             return;
         }
         for item in &items {

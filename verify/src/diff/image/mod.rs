@@ -3,6 +3,7 @@
 //! Everything is found by *position*: a file offset, or, for memory that the file does not store, a number past
 //! the file's end. Nothing in a header is believed until it has been clipped to the file.
 
+mod code_end;
 mod functions;
 mod object;
 mod references;
@@ -33,6 +34,8 @@ pub struct Image<'a> {
     pub notes: Vec<String>,
     /// The indexes of the sections that have an address, in order of address.
     by_address: Vec<usize>,
+    /// The index of the first section of each name.
+    by_name: BTreeMap<String, usize>,
     /// The start of every span, with its piece, in order of position.
     owners: Vec<(usize, usize)>,
 }
@@ -121,7 +124,11 @@ impl<'a> Image<'a> {
     fn with_sections(bytes: &'a [u8], sections: Vec<Section>, grain: usize) -> Image<'a> {
         let mut by_address: Vec<usize> = (0..sections.len()).filter(|&i| sections[i].address.is_some()).collect();
         by_address.sort_by_key(|&index| sections[index].address);
-        Image { bytes: Cow::Borrowed(bytes), sections, by_address, grain, ..Image::default() }
+        let mut by_name = BTreeMap::new();
+        for (index, section) in sections.iter().enumerate() {
+            by_name.entry(section.name.clone()).or_insert(index);
+        }
+        Image { bytes: Cow::Borrowed(bytes), sections, by_address, by_name, grain, ..Image::default() }
     }
 
     /// Makes a piece of each claim, and one of what is left of the sections of each name.
@@ -166,6 +173,10 @@ impl<'a> Image<'a> {
 
     pub fn section_at(&self, position: usize) -> Option<&Section> {
         self.sections.get(self.sections.partition_point(|section| section.range.end <= position))
+    }
+
+    pub fn section_named(&self, name: &str) -> Option<&Section> {
+        self.by_name.get(name).map(|&index| &self.sections[index])
     }
 
     pub fn section_name(&self, offset: usize) -> &str {

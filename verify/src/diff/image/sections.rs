@@ -2,7 +2,7 @@
 //!
 //! The headers and the gaps become sections too. A file without section headers gets sections from its segments.
 
-use super::{is_x86_64, object, relative};
+use super::{code_end, is_x86_64, object, relative};
 use goblin::elf::{Elf, ProgramHeader, Reloc, SectionHeader, dynamic::*, program_header::*, section_header::*};
 use std::{collections::BTreeMap, ops::Range};
 
@@ -220,6 +220,14 @@ fn from_segments(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
     }
     sections.extend(unwind_table(elf, bytes));
     sections.extend(linkage_table(elf, bytes));
+    let constants_lie_apart = loads(elf).any(|segment| !segment.is_executable() && !segment.is_write());
+    if let Some(segment) = loads(elf).find(|segment| segment.is_executable() && !constants_lie_apart && is_x86_64(elf))
+        && let Some(address) = code_end::first_constant(segment, elf.entry, bytes)
+    {
+        let code_size = address - segment.p_vaddr;
+        let (offset, size) = (segment.p_offset + code_size, segment.p_filesz - code_size);
+        sections.push(Section::at("constants after the code", offset, size, Some(address), Role::Constants));
+    }
     for (index, segment) in loads(elf).enumerate() {
         let (what, role) = match (segment.is_executable(), segment.is_write()) {
             (true, _) => ("code", Role::Code),

@@ -63,7 +63,7 @@ pub fn item(image: &Image, step: &Step, is_stub: bool) -> Item {
         certain(instruction.near_branch_target(), true)
     } else if is_stub && instruction.mnemonic() == Mnemonic::Push {
         // A stub pushes the index of the relocation that names its function.
-        let table = image.sections.iter().take(64).find(|section| section.name == ".rela.plt");
+        let table = image.section_named(".rela.plt");
         let entry = table.and_then(|table| table.address).zip(immediate);
         entry.and_then(|(table, index)| certain(table.wrapping_add(index.wrapping_mul(RELOCATION_SIZE)), true))
     } else {

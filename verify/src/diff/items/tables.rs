@@ -133,7 +133,7 @@ struct Cell<'a> {
 impl<'a> Reader<'a> {
     fn new(image: &'a Image, table: Table, span: Range<usize>) -> Reader<'a> {
         let other = |name| {
-            let section = image.sections.iter().find(|section| section.name == name)?;
+            let section = image.section_named(name)?;
             Some((name, image.bytes.get(section.range.clone())?))
         };
         let others = [".shstrtab", ".strtab", ".dynstr", ".dynsym"].into_iter().filter_map(other).collect();

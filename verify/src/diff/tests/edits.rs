@@ -20,11 +20,11 @@ static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
 /// Runs `test` on a sample and a copy of it, once for each seed.
 fn for_each_seed(test: fn(&mut Rng, &[u8], Vec<u8>)) {
     let runs = std::env::var("MOTH_FUZZ_RUNS").map_or(200, |runs| runs.parse().unwrap());
-    for seed in 0..runs {
+    let fails = |&seed: &u64| {
         let sample = &SAMPLES[seed as usize % SAMPLES.len()];
-        let outcome = std::panic::catch_unwind(|| test(&mut Rng::with_seed(seed), sample, sample.clone()));
-        assert!(outcome.is_ok(), "seed {seed}");
-    }
+        std::panic::catch_unwind(|| test(&mut Rng::with_seed(seed), sample, sample.clone())).is_err()
+    };
+    assert_eq!(Vec::from_iter((0..runs).filter(fails).take(10)), [0u64; 0], "these seeds fail");
 }
 
 /// Mostly near a byte that is not zero, since most of a small executable is padding.

@@ -45,6 +45,14 @@ fn one_statement_is_found_in_every_kind_of_file() {
 }
 
 #[test]
+fn constants_are_told_from_the_code_that_shares_their_segment() {
+    if is_installed("gcc") {
+        let [a, b] = ["", STATEMENT].map(|extra| build("gcc -O2 -z noseparate-code source.c", &program(20, extra)));
+        assert_one_function_changed(&compare(&without_sections(&a), &without_sections(&b)), None, 100);
+    }
+}
+
+#[test]
 fn a_stripped_go_program_still_names_its_function() {
     if is_installed("go") {
         let source =
