@@ -77,7 +77,7 @@ fn every_case_keeps_all_but_white_space_and_settles_at_once() {
                 }
                 text += &format!("{rest}\n");
             }
-            desk.write(&format!("{folder}/{name}"), &text);
+            desk.write(format!("{folder}/{name}"), &text);
             originals.push((format!("{folder}/{name}"), text));
         }
     }
