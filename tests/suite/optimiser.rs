@@ -1,0 +1,115 @@
+//! The machine-independent passes: what they leave of small programs, any flow graph, and very long functions.
+
+use std::process::Command;
+
+use moth_tests::{Compiler, Scratch, assert_none, in_parallel, root, run, stages};
+
+/// The final SSA of the function `subject`. `main` calls it through a variable, so nothing is known of its arguments.
+fn optimised(source: &str) -> String {
+    let scratch = Scratch::new();
+    let main = "fn main() { let kept = box(subject); syscall(39, kept as int); }";
+    let file = scratch.write("main.moth", format!("{source}\n{main}\n"));
+    let mut command = Command::new(stages::moth());
+    command.current_dir(root()).arg("build").arg(file).args(["--std", "std", "--validate", "--emit", "opt"]);
+    let text = run(&mut command).success();
+    let lines = text.lines().skip_while(|line| !line.starts_with("fn @subject")).take_while(|line| *line != "}");
+    let body = lines.collect::<Vec<_>>().join("\n");
+    assert!(!body.is_empty(), "{text}");
+    body
+}
+
+#[track_caller]
+fn assert_counts(source: &str, expected: &[(&str, usize)]) {
+    let body = optimised(source);
+    for (word, count) in expected {
+        assert_eq!(body.matches(word).count(), *count, "`{word}` in\n{body}");
+    }
+}
+
+#[test]
+fn structs_live_in_registers() {
+    let source = "struct Big { a: int, b: u8, c: f64, d: i32, e: int }
+        fn bump(big: Big) -> Big { big.a += big.e; big }
+        fn subject(x: int) -> int { let big = Big { a: x, e: 3 }; for _ in 0..x { big = bump(big); } big.a }";
+    assert_counts(source, &[("slot", 0), ("Call", 0), ("Load", 0)]);
+}
+
+#[test]
+fn a_closure_is_inlined_into_the_loop_that_calls_it() {
+    let source = "fn total(n: int, f: fn(int) -> int) -> int { let sum = 0; for i in 0..n { sum += f(i); } sum }
+        fn subject(k: int) -> int { total(k, fn(i: int) -> int { i ^ k }) }";
+    assert_counts(source, &[("CallIndirect", 0), ("Load", 0)]);
+}
+
+#[test]
+fn a_store_of_another_class_keeps_what_is_known() {
+    let source = "struct Log { bytes: []u8, count: int }
+        fn subject(log: *Log, i: int) -> int { log.count += 1; log.bytes[i] = 1; log.bytes[i] = 2; log.count }";
+    assert_counts(source, &[("Load", 3), ("Store.I8", 1), ("fail_index", 1), ("fail_nil", 1)]);
+}
+
+#[test]
+fn an_inlined_option_leaves_no_tag() {
+    let source = "fn half(n: int) -> Option[int] { if n & 1 == 0 { .Some(n >> 1) } else { .None } }
+        fn subject(n: int) { if let .Some(h) = half(n) { syscall(h); } }";
+    assert_counts(source, &[("Branch", 1), ("Phi", 0)]);
+}
+
+#[test]
+fn a_global_that_is_never_written_is_a_constant() {
+    assert_counts("let scale: u64 = 10;\nfn subject(n: u64) -> u64 { n / scale }", &[("Load", 0), ("Divide", 0)]);
+}
+
+#[test]
+fn recursion_with_a_product_becomes_a_loop() {
+    assert_counts("fn subject(n: int) -> int { if n < 2 { 1 } else { n * subject(n - 1) } }", &[("Call", 0)]);
+}
+
+#[test]
+fn a_local_list_needs_no_slot() {
+    let source = "fn subject(n: int) -> []int { let list: List[int]; for i in 0..n { list.push(i); } list.items }";
+    assert_counts(source, &[("slot", 0), ("Load", 0)]);
+}
+
+#[test]
+fn bytes_put_together_are_one_load() {
+    let source = "fn subject(b: *[4]u8) -> u32 {
+        (*b)[0] as u32 << 24 | (*b)[1] as u32 << 16 | (*b)[2] as u32 << 8 | (*b)[3] as u32 }";
+    assert_counts(source, &[("Load", 1), ("SwapBytes", 1)]);
+}
+
+#[test]
+fn simple_loops_use_vectors_but_float_sums_do_not() {
+    let sum = |kind| format!("fn subject(xs: []{kind}) -> {kind} {{ let s: {kind}; for x in xs {{ s += x; }} s }}");
+    assert!(optimised(&sum("i32")).contains("Add.I32x4"));
+    assert_counts(&sum("f32"), &[("F32x4", 0)]);
+}
+
+#[test]
+fn any_flow_graph_runs_as_it_does_unoptimised() {
+    let scratch = Scratch::new();
+    let generator = scratch.path("generator");
+    Compiler::moth1().build("tests/optimiser/flow_graphs.moth", &generator).success();
+    assert_none(&in_parallel((1..=40).collect::<Vec<u32>>(), |seed| {
+        let programs = ["direct", "optimised"].map(|name| scratch.path(format!("{name}-{seed}")));
+        run(Command::new(&generator).arg(seed.to_string()).args(&programs)).success();
+        let [direct, optimised] = programs.map(|program| Command::new(program).output().unwrap());
+        assert!(direct.status.success() && !direct.stdout.is_empty());
+        (direct != optimised).then(|| format!("seed {seed} differs"))
+    }));
+}
+
+/// Work that grew with the square of the length would pass the harness's time limit, or recursion the stack's.
+#[test]
+fn very_long_functions_compile() {
+    const LENGTH: usize = 20_000;
+    let each = |text: &dyn Fn(usize) -> String, joint| (0..LENGTH).map(text).collect::<Vec<_>>().join(joint);
+    let locals = each(&|i| format!("let a{i} = x + {i};\n"), "");
+    let arms = each(&|i| format!("if x == {i} {{ a{i} = 0; }}"), "\nelse ");
+    let sum = each(&|i| format!("a{i}"), " + ");
+    let source = format!(
+        "fn f(x: int) -> int {{ {locals}{arms}\n{sum} }}\nfn main() {{ for x in 5..7 {{ print_int(f(x)); }} }}"
+    );
+    let expected = [5, 6].map(|x| format!("{}\n", LENGTH * x + LENGTH * (LENGTH - 1) / 2 - 2 * x)).concat();
+    assert_eq!(Compiler::optimised().run_text(&source).success(), expected);
+}
