@@ -1,3 +1,8 @@
-//! Tests of the compilers.
+//! Tests of the compilers, one module a topic. What they share is in `tests/support/`.
 
 mod audit;
+mod cases;
+mod fixed_points;
+mod generated;
+mod own_code;
+mod stage0;
