@@ -4,5 +4,6 @@ mod audit;
 mod cases;
 mod fixed_points;
 mod generated;
+mod optimiser;
 mod own_code;
 mod stage0;
