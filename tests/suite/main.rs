@@ -4,6 +4,7 @@ mod audit;
 mod cases;
 mod fixed_points;
 mod generated;
+mod library;
 mod optimiser;
 mod own_code;
 mod stage0;
