@@ -5,6 +5,7 @@ mod cases;
 mod fixed_points;
 mod generated;
 mod library;
+mod machine_code;
 mod optimiser;
 mod own_code;
 mod stage0;
