@@ -1,6 +1,7 @@
 //! Tests of the compilers, one module a topic. What they share is in `tests/support/`.
 
 mod audit;
+mod bootstrap;
 mod cases;
 mod fixed_points;
 mod generated;
@@ -8,4 +9,5 @@ mod library;
 mod machine_code;
 mod optimiser;
 mod own_code;
+mod seed;
 mod stage0;

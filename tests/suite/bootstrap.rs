@@ -1,0 +1,228 @@
+//! `bootstrap.sh`, run in copies of the source.
+//!
+//! A release build takes minutes, so here a script stands in for cargo and hands over the binaries that `cargo test`
+//! built. `.ci/run` runs the bootstrap with the real one.
+
+use std::ffi::OsString;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::{env, fs, thread};
+
+use moth_tests::{Outcome, Scratch, has_tool, root, run, stages};
+
+/// All that the seed root may ask of the PATH.
+const SMALL_TOOLS: [&str; 13] =
+    ["cat", "chmod", "cmp", "cp", "mv", "rm", "mkdir", "dirname", "basename", "date", "wc", "sha256sum", "uname"];
+
+fn installed(name: &str) -> PathBuf {
+    let folders = env::var_os("PATH").unwrap();
+    env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file()).expect(name)
+}
+
+fn moth_verify() -> &'static Path {
+    static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+    PROGRAM.get_or_init(|| {
+        let profile = stages::moth0().parent().unwrap();
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(root()).args(["build", "--locked", "--workspace", "--bin", "moth-verify", "--target-dir"]);
+        run(cargo.arg(profile.parent().unwrap())).success();
+        profile.join("moth-verify")
+    })
+}
+
+fn same_bytes(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
+    fs::read(a).unwrap() == fs::read(b).unwrap()
+}
+
+/// A copy of the source with no Rust in it, and a PATH of its own with only the small tools.
+struct Checkout {
+    scratch: Scratch,
+    source: PathBuf,
+}
+
+impl Checkout {
+    fn new() -> Checkout {
+        let scratch = Scratch::new();
+        let source = scratch.path("a folder's name");
+        fs::create_dir(&source).unwrap();
+        let parts = ["bootstrap.sh", "seed", "std", "stage1", "stage2"];
+        run(Command::new("cp").arg("-R").args(parts).arg(&source).current_dir(root())).success();
+        fs::create_dir(scratch.path("bin")).unwrap();
+        for tool in SMALL_TOOLS {
+            symlink(installed(tool), scratch.path("bin").join(tool)).unwrap();
+        }
+        Checkout { scratch, source }
+    }
+
+    fn script(&self, name: &str, body: &str) -> PathBuf {
+        let _ = fs::remove_file(self.scratch.path(name));
+        let path = self.scratch.write(name, format!("#!/bin/sh\nset -e\n{body}\n"));
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        path
+    }
+
+    /// Adds a cargo that runs `also`, and then "builds" these two programs.
+    fn add_rust(&self, moth0: &Path, verifier: &Path, also: &str) {
+        self.scratch.write(self.source.join("stage0/Cargo.toml"), "");
+        symlink(moth0, self.scratch.path("moth0")).unwrap();
+        symlink(verifier, self.scratch.path("moth-verify")).unwrap();
+        let handover =
+            r#"for target; do :; done; mkdir -p "$target/release"; cp ../moth0 ../moth-verify "$target/release""#;
+        self.script("bin/cargo", &format!("{also}\n{handover}"));
+    }
+
+    /// It runs in the folder above the source.
+    fn command(&self, shell: &[&str], options: &[&str]) -> Command {
+        let mut command = Command::new(installed(shell[0]));
+        command.args(&shell[1..]).arg(self.source.join("bootstrap.sh")).args(options);
+        command.current_dir(self.scratch.folder()).env_clear().env("PATH", self.scratch.path("bin"));
+        command
+    }
+
+    fn bootstrap(&self, options: &[&str]) -> Outcome {
+        run(&mut self.command(&["sh"], options))
+    }
+
+    fn built(&self, name: &str) -> PathBuf {
+        self.source.join("build").join(name)
+    }
+
+    #[track_caller]
+    fn assert_fails(&self, options: &[&str], status: i32, message: &str) {
+        let outcome = self.bootstrap(options);
+        assert!(outcome.status == status && outcome.stderr.contains(message), "{outcome:#?}");
+        assert!(!outcome.stdout.contains("Shown"));
+        for result in ["moth", "moth1", "moth0", "SHA256SUMS"] {
+            assert!(!self.built(result).exists(), "{result} was left");
+        }
+    }
+}
+
+fn names_in(folder: &Path) -> Vec<OsString> {
+    let mut names: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    names
+}
+
+/// The tests' own `moth` comes from stage0, in another folder, so this is also the agreement of the two roots.
+#[test]
+fn the_seed_alone_reaches_the_same_moth_anywhere_and_installs_it() {
+    let checkout = Checkout::new();
+    let shell = ["sh", "-c", r#"umask 077; exec "$0" "$@""#];
+    let output = run(checkout.command(&shell, &["--install", "my prefix"]).env("TZ", "Pacific/Chatham")).success();
+    assert!(output.starts_with("Running the seed root alone: cargo is not on the PATH."), "{output}");
+    assert!(output.contains("Not shown: that a second root agrees."), "{output}");
+    assert!(same_bytes(checkout.built("moth1"), stages::moth1()));
+    assert!(same_bytes(checkout.built("moth"), stages::moth()));
+    assert_eq!(names_in(&checkout.built("")), ["SHA256SUMS", "moth", "moth1", "stages"]);
+    let sums = run(Command::new("sha256sum").args(["-c", "SHA256SUMS"]).current_dir(checkout.built("")));
+    assert_eq!(sums.success(), "moth1: OK\nmoth: OK\n");
+
+    fs::remove_dir_all(&checkout.source).unwrap();
+    let program = checkout.scratch.write("hello.moth", r#"fn main() { println("{}", 6 * 7); }"#);
+    assert_eq!(
+        run(Command::new(checkout.scratch.path("my prefix/bin/moth")).arg("run").arg(program)).success(),
+        "42\n"
+    );
+}
+
+#[test]
+fn three_shells_at_once_reach_the_same_moth1() {
+    let checkout = Checkout::new();
+    let shells: Vec<&[&str]> = vec![&["dash"], &["bash"], &["busybox", "sh"]];
+    let shells: Vec<_> = shells.into_iter().filter(|shell| has_tool(shell[0])).collect();
+    thread::scope(|scope| {
+        for shell in &shells {
+            let mut command = checkout.command(shell, &["--root", "seed", "--until", "moth1", "--out", shell[0]]);
+            scope.spawn(move || run(&mut command).success());
+        }
+    });
+    for shell in shells {
+        let out = checkout.scratch.path(shell[0]);
+        assert_eq!(names_in(&out), ["SHA256SUMS", "moth1", "stages"]);
+        assert!(same_bytes(out.join("moth1"), stages::moth1()), "{shell:?}");
+    }
+}
+
+#[test]
+fn both_roots_agree_and_the_seed_is_done_before_cargo_starts() {
+    let checkout = Checkout::new();
+    checkout.add_rust(stages::moth0(), moth_verify(), "[ -f build/stages/seed-moth1-again ]");
+    let output = checkout.bootstrap(&["--until", "moth1"]).success();
+    assert!(output.contains("Shown: two roots that share no compiler reach the same moth1"), "{output}");
+    let left = ["SHA256SUMS", "moth-verify", "moth0", "moth1", "report.html", "report.json", "stages"];
+    assert_eq!(names_in(&checkout.built("")), left);
+    let report = fs::read_to_string(checkout.built("report.json")).unwrap();
+    assert!(report.contains("The seed and rust roots reach the same moth1."), "{report}");
+    assert!(!report.contains(checkout.scratch.folder().to_str().unwrap()));
+}
+
+#[test]
+fn a_stage0_that_plants_something_is_caught() {
+    let checkout = Checkout::new();
+    // It compiles another stage1 than the one that it is given: one that marks each program that it makes.
+    let infected = Checkout::new();
+    let file = infected.source.join("stage1/link/elf.moth");
+    let honest = fs::read_to_string(&file).unwrap();
+    assert!(honest.contains(r#"".comment""#));
+    fs::write(&file, honest.replace(r#"".comment""#, r#"".planted""#)).unwrap();
+    symlink(&infected.source, checkout.scratch.path("infected")).unwrap();
+    symlink(stages::moth0(), checkout.scratch.path("honest")).unwrap();
+    let moth0 = checkout.script("dishonest", r#"cd -P ../infected; exec "${OLDPWD%/*}/honest" "$@""#);
+    checkout.add_rust(&moth0, moth_verify(), "");
+
+    checkout.assert_fails(&["--until", "moth1"], 1, "THE ROOTS DISAGREE about moth1");
+    let report = fs::read_to_string(checkout.built("report.json")).unwrap();
+    assert!(report.contains("The seed and rust roots disagree about moth1.") && report.contains("planted"), "{report}");
+}
+
+#[test]
+fn what_rust_built_cannot_swap_the_result_or_the_source() {
+    let swap = "for name in seed rust; do echo planted >>build/stages/$name-moth1; done";
+    for (attack, message) in [(swap, "the results changed"), ("echo >>std/prelude.moth", "the source changed")] {
+        let checkout = Checkout::new();
+        checkout.add_rust(stages::moth0(), &checkout.script("dishonest", attack), "");
+        checkout.assert_fails(&["--until", "moth1"], 1, message);
+    }
+}
+
+#[test]
+fn published_hashes_are_checked_as_people_save_them() {
+    let checkout = Checkout::new();
+    let hash = run(Command::new("sha256sum").arg(stages::moth1())).success()[..64].to_uppercase();
+    let options = ["--until", "moth1", "--expect", "a folder's name/build/SHA256SUMS"];
+    checkout.scratch.write(checkout.built("SHA256SUMS"), format!("\u{feff}{hash} *build/moth1\r\n{hash}  other"));
+    assert!(checkout.bootstrap(&options).success().contains("moth1 has the hash that"));
+    checkout.scratch.write(checkout.built("SHA256SUMS"), format!("{}  moth1", "0".repeat(64)));
+    checkout.assert_fails(&options, 1, "publishes 0000");
+    for (text, message) in [("", "lists none of"), ("12ab  moth1\n", "gives moth1 no SHA-256 hash")] {
+        checkout.scratch.write("sums", text);
+        checkout.assert_fails(&["--expect", "sums"], 2, message);
+    }
+}
+
+#[test]
+fn a_failing_step_leaves_no_old_result() {
+    let checkout = Checkout::new();
+    let bystander = checkout.scratch.write(checkout.built("stages/notes"), "mine");
+    checkout.scratch.write(checkout.built("moth"), "old");
+    checkout.scratch.write(checkout.source.join("stage1/main.moth"), "fn main( {}");
+    checkout.assert_fails(&[], 1, "seedc could not compile stage1/main.moth");
+    checkout.add_rust(Path::new("/nowhere"), Path::new("/nowhere"), "exit 101");
+    checkout.assert_fails(&["--root", "rust"], 1, "cargo could not build");
+    assert!(bystander.exists());
+}
+
+#[test]
+fn a_wrong_call_or_machine_is_named() {
+    let checkout = Checkout::new();
+    checkout.assert_fails(&["--fast"], 2, "unknown option --fast");
+    checkout.assert_fails(&["--out"], 2, "--out needs a value");
+    checkout.assert_fails(&["--root", "c"], 2, "--root takes rust, seed or both");
+    checkout.assert_fails(&["--expect", "lost"], 2, "cannot read");
+    checkout.assert_fails(&["--root=both"], 2, "cargo is not on the PATH");
+    checkout.script("bin/uname", "echo Other");
+    checkout.assert_fails(&[], 2, "Moth needs Linux on x86-64");
+}
