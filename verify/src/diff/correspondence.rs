@@ -21,6 +21,8 @@ pub struct Correspondence<'a> {
     runs: Vec<(Range<usize>, usize)>,
     /// The starts of things that were edited, and are reported where they lie.
     edited: FxHashSet<(usize, usize)>,
+    /// Unmatched data whose users say that the one took the place of the other.
+    replaced: FxHashSet<(usize, usize)>,
     /// Whether anything lies elsewhere. If not, there is no excuse for an address that differs.
     shifted: bool,
 }
@@ -28,8 +30,8 @@ pub struct Correspondence<'a> {
 impl<'a> Correspondence<'a> {
     pub fn new(pairing: &'a Pairing) -> Correspondence<'a> {
         let (a, b, votes) = (pairing.a, pairing.b, Votes::count(pairing));
-        let (alignments, edited) = Default::default();
-        let mut this = Correspondence { pairing, alignments, runs: Vec::new(), edited, shifted: false };
+        let (alignments, edited, replaced) = Default::default();
+        let mut this = Correspondence { pairing, alignments, runs: Vec::new(), edited, replaced, shifted: false };
         for (i, j) in pairing.pairs() {
             let (left, right) = (&a.pieces[i], &b.pieces[j]);
             let same_items = (left.summary.shape, left.summary.layout) == (right.summary.shape, right.summary.layout);
@@ -106,7 +108,7 @@ impl<'a> Correspondence<'a> {
             }
         }
         let replaced = old_starts.iter().filter_map(|x| Some((*x, *votes.forward.get(x)?)));
-        self.edited.extend(replaced.filter(|(_, y)| new_starts.contains(y)));
+        self.replaced.extend(replaced.filter(|(_, y)| new_starts.contains(y)));
     }
 
     /// Whether two references, made by matched items of the piece `user` and of its partner, agree.
@@ -131,7 +133,8 @@ impl<'a> Correspondence<'a> {
         if is_code && owner != user && at_starts != (false, false) {
             return false;
         }
-        if self.translate(x) == Some(y) || self.edited.contains(&(x, y)) {
+        let is_tied = self.translate(x).map_or(self.replaced.contains(&(x, y)), |tied| tied == y);
+        if is_tied || self.edited.contains(&(x, y)) {
             return true;
         }
         if !self.shifted {

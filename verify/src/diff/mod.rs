@@ -88,7 +88,7 @@ fn explain_difference(a: &[u8], b: &[u8]) -> Comparison {
         _ => None,
     };
     let mut comparison = by_pieces
-        .filter(|found| !found.changes.is_empty() || !found.tables.is_empty() || found.moved != Moved::default())
+        .filter(|found| accounts_for(found, &edits))
         .unwrap_or_else(|| explain::explain(&Image::of_bytes(a, grain), &Image::of_bytes(b, grain), guide));
 
     let name = |offset, describe: fn(&Image, usize) -> String| guide.map(|image| describe(image, offset));
@@ -115,6 +115,14 @@ fn explain_difference(a: &[u8], b: &[u8]) -> Comparison {
         }
     }
     comparison
+}
+
+/// A lone edit cannot be a mere move, so it must lie in a hunk. Any other difference must at least show somewhere.
+fn accounts_for(found: &Comparison, edits: &[Range<usize>]) -> bool {
+    let mut changes = found.changes.iter().chain(&found.tables);
+    let [edit] = edits else { return changes.next().is_some() || found.moved != Moved::default() };
+    let mut spans = changes.flat_map(|change| &change.hunks).flat_map(|hunk| [hunk.a, hunk.b]).flatten();
+    spans.any(|span| span.offset <= edit.end && edit.start <= span.offset + span.size)
 }
 
 /// The runs of differing bytes, if the files have one size and the runs are few.

@@ -88,7 +88,7 @@ impl Stretch<'_> {
         let rows: Vec<Row> = if self.is_code() {
             // Code that was patched out shows beside the no-ops that replaced it.
             let (old_padded, new_padded) = (old.with_padding(), new.with_padding());
-            if (x.is_empty() || y.is_empty()) && old_padded.len() == new_padded.len() && !old_padded.is_empty() {
+            if (x.is_empty() || y.is_empty()) && old_padded.len() == new_padded.len() && !old.piece.is_rest {
                 (x, y) = (old_padded, new_padded);
             }
             length += self.context[0] + self.context[1];

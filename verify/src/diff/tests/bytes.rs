@@ -32,6 +32,16 @@ fn code_that_is_patched_out_shows_its_no_ops() {
 }
 
 #[test]
+fn a_reference_that_slides_into_its_string_is_a_real_change() {
+    let a = tiny_program(b"", ["not allowed", "two"]);
+    for extra in [&b""[..], b"\x31\xc0"] {
+        let mut b = tiny_program(extra, ["not allowed", "two"]);
+        b[0x100e + extra.len()] += 4;
+        assert!(compare(&a, &b).to_string().contains("-   100b  lea rdi, [\"not allowed\"]"));
+    }
+}
+
+#[test]
 fn text_is_compared_by_lines() {
     let found = compare(
         b"name=moth\nbuilt=2024-03-01 in /home/ann/src\nend\n",
