@@ -3,9 +3,11 @@
 mod audit;
 mod bootstrap;
 mod cases;
+mod diagnostics;
 mod fixed_points;
 mod generated;
 mod library;
+mod limits;
 mod machine_code;
 mod optimiser;
 mod own_code;
