@@ -3,11 +3,15 @@
 mod audit;
 mod bootstrap;
 mod cases;
+mod commands;
+mod damaged_input;
+mod debugging;
 mod diagnostics;
 mod fixed_points;
 mod generated;
 mod library;
 mod limits;
+mod linking;
 mod machine_code;
 mod optimiser;
 mod own_code;

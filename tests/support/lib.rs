@@ -5,9 +5,11 @@ pub mod differential;
 pub mod generator;
 mod process;
 mod project;
+mod shell;
 mod shrink;
 pub mod stages;
 
 pub use process::{Outcome, has_tool, in_parallel, run, run_within};
 pub use project::{Scratch, assert_none, moth_files, root};
+pub use shell::LEVELS;
 pub use stages::Compiler;
