@@ -128,6 +128,31 @@ fn moth_and_clang_call_each_other() {
 }
 
 #[test]
+fn the_routines_that_c_compilers_count_on_are_supplied() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let scratch = Scratch::new();
+    let calls = r#"#include <string.h>
+        int edit(char *text) {
+            int wrong = memset(text, '-', 12) != text;
+            wrong += memcpy(text + 1, "abcdef", 6) != text + 1;
+            wrong += memmove(text + 3, text + 1, 6) != text + 3;
+            wrong += memmove(text, text + 1, 4) != text;
+            wrong += memcmp("a", "b", 0) != 0 || memcmp("abc", "abd", 2) != 0;
+            return wrong + (memcmp("abc", "abd", 3) >= 0) + (memcmp("\377", "a", 1) <= 0);
+        }"#;
+    scratch.write("calls.c", calls);
+    scratch.write(
+        "main.moth",
+        "@extern fn edit(text: *u8) -> i32;
+        fn main() { let text = make([]u8, 12); println(\"{} {}\", edit(text.ptr), text as str); }",
+    );
+    let script = format!("gcc {FREESTANDING} calls.c; moth run main.moth calls.o");
+    assert_eq!(scratch.shell(&script).success(), "0 ababbcdef---\n");
+}
+
+#[test]
 fn what_is_unsupported_is_refused_by_name() {
     if !has_tool("gcc") {
         return;
