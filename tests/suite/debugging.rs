@@ -1,6 +1,6 @@
 //! `-g` under gdb and addr2line, and `moth explain` in a browser.
 
-use moth_tests::{LEVELS, Scratch, has_tool};
+use moth_tests::{LEVELS, Scratch, has_tool, root};
 
 const SHAPES: &str = include_str!("../programs/shapes.moth");
 
@@ -39,6 +39,20 @@ fn gdb_breaks_steps_and_gives_a_backtrace() {
             &[&place, "#0  descend", "#1 ", "in descend", "in main () at shapes.moth:", "// checked"],
         );
     }
+}
+
+#[test]
+fn inlined_calls_keep_their_frames() {
+    if !has_tool("gdb") {
+        return;
+    }
+    let scratch = Scratch::with(&["tests/programs/inlined.moth"]);
+    scratch.write("commands", "tbreak inner\nrun\nbacktrace\ncatch syscall exit_group\ncontinue\nbacktrace");
+    let outcome = scratch.shell("moth build -g inlined.moth; gdb -q -nx -batch -x commands ./inlined");
+    assert!(outcome.stderr.contains("inlined.moth:6:23: panic: index out of bounds"), "{outcome:?}");
+    // A frame that is shown with no address has no code of its own.
+    let frames = [" inner () at inlined.moth:6", "  middle () at inlined.moth:11", "  main () at inlined.moth:17"];
+    assert_in_order(&outcome.stdout, &[&frames[..], &["exit_group"], &frames].concat());
 }
 
 #[test]
@@ -97,19 +111,26 @@ fn addr2line_names_functions_and_lines() {
 }
 
 #[test]
-fn debugging_information_is_reproducible_and_leaves_the_code_alone() {
-    // The file's header says where the table of sections lies, and nothing else may differ in what is loaded.
-    const HEADER: usize = 64;
+fn debugging_information_is_reproducible() {
     let (here, there) = (shapes(), shapes());
     for level in LEVELS {
-        here.shell(&format!("moth build {level} -g shapes.moth; moth build {level} --strip shapes.moth -o bare"))
-            .success();
+        here.shell(&format!("moth build {level} -g shapes.moth")).success();
         there
             .shell(&format!("folder=$PWD; cd /; moth build {level} -g $folder/shapes.moth -o $folder/shapes"))
             .success();
-        let (with, without) = (here.read("shapes"), here.read("bare"));
-        assert!(with == there.read("shapes"));
-        assert!(with[HEADER..].starts_with(&without[HEADER..]));
+        assert!(here.read("shapes") == there.read("shapes"));
+    }
+}
+
+#[test]
+fn debugging_information_leaves_the_code_alone() {
+    // The file's header says where the table of sections lies, and nothing else may differ in what is loaded.
+    const HEADER: usize = 64;
+    let scratch = Scratch::new();
+    for level in ["-O0", ""] {
+        let build = format!("moth build {level} '{}'", root().join("stage2/main.moth").display());
+        scratch.shell(&format!("{build} -g -o with; {build} --strip -o without")).success();
+        assert!(scratch.read("with")[HEADER..].starts_with(&scratch.read("without")[HEADER..]));
     }
 }
 
