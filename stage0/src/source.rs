@@ -36,6 +36,9 @@ impl File {
         let text = String::from_utf8_lossy(bytes).into_owned();
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1)).collect();
         let file = keep(File { path, name, text, line_starts });
+        if let Some(offset) = file.text.find('\0') {
+            fault!(file.at(offset), "this is a binary file: it has a zero byte");
+        }
         if let Err(problem) = str::from_utf8(bytes) {
             fault!(file.at(problem.valid_up_to()), "this byte is not UTF-8");
         }

@@ -208,6 +208,15 @@ impl Type {
         }
     }
 
+    /// How many types it takes to write this one, short of type arguments. Comparing it takes as many steps.
+    pub fn parts(self) -> usize {
+        match self {
+            Type::Pointer(inner) | Type::Slice(inner) | Type::Array(_, inner) => 1 + inner.parts(),
+            Type::Function(parameters, result) => parameters.iter().chain([result]).map(|ty| 1 + ty.parts()).sum(),
+            _ => 1,
+        }
+    }
+
     /// The type as a program writes it. Generics can double its length at each level, so the deep parts are cut.
     fn spell(self, levels: u32) -> String {
         let inner = |ty: &Type| if levels == 0 { "..".into() } else { ty.spell(levels - 1) };

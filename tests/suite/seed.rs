@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use moth_tests::{Compiler, Outcome, Scratch, cases, root, run};
+use moth_tests::differential::compare;
+use moth_tests::generator::{Dialect, program};
+use moth_tests::{Compiler, Outcome, Scratch, assert_none, cases, in_parallel, root, run};
 
 fn rung(name: &str) -> PathBuf {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
@@ -15,6 +17,11 @@ fn rung(name: &str) -> PathBuf {
         folder
     });
     folder.join(name)
+}
+
+fn seedc() -> Compiler<'static> {
+    static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+    Compiler { name: "seedc", program: PROGRAM.get_or_init(|| rung("seedc")), words: &[] }
 }
 
 /// What a hex rung makes of a text, and the bytes that it writes.
@@ -130,12 +137,46 @@ fn wordc_says_where_it_stops() {
 
 #[test]
 fn seedc_passes_the_core_cases() {
-    cases::assert_pass(Compiler { name: "seedc", program: &rung("seedc"), words: &[] }, "core");
+    cases::assert_pass(seedc(), "core");
+}
+
+#[test]
+fn seedc_agrees_with_moth1_on_generated_programs() {
+    assert_none(&in_parallel(0..100, |seed| {
+        let finding = compare(&program(seed, Dialect::Core), &[Compiler::moth1(), seedc()]).err()?;
+        Some(format!("seed {seed}: {}", finding.account))
+    }));
+}
+
+#[test]
+fn both_roots_place_a_trap_where_moth1_does() {
+    for statement in ["(s.f)();", "s.all[1]();", "(*&s.f)();", "for x in s.p {}", "for x in (s.p) as *[]u8 {}"] {
+        let text = format!("struct S {{ f: fn(), all: [2]fn(), p: *[2]int }}\nfn main() {{ let s: S; {statement} }}");
+        let outcome = compare(&text, &[Compiler::moth1(), Compiler::moth0(), seedc()]);
+        let outcome = outcome.unwrap_or_else(|finding| panic!("{statement} {}", finding.account));
+        assert!(outcome.stderr.contains("nil dereference"), "{statement}");
+    }
+}
+
+#[test]
+fn seedc_knows_a_file_by_every_way_to_it() {
+    let scratch = Scratch::new();
+    scratch.write("here/count.moth", "pub let total: int;");
+    let text = r#"import "count"; import "../here/count" as same; fn main() -> int { count.total = 7; same.total }"#;
+    let source = scratch.write("here/main.moth", text);
+    let build = |output| {
+        let mut command = Command::new(seedc().program);
+        command.args(["main.moth", "-o", output, "--std"]).arg(root().join("std"));
+        run(command.current_dir(scratch.path("here")))
+    };
+    build("out").success();
+    assert_eq!(run(&mut Command::new(scratch.path("here/out"))).status, 7);
+    assert_eq!(build("../here/main.moth").status, 2);
+    assert_eq!(fs::read_to_string(source).unwrap(), text);
 }
 
 #[test]
 fn seedc_stops_at_what_it_does_not_understand() {
-    let seedc = Compiler { name: "seedc", program: &rung("seedc"), words: &[] };
     let deep = format!("let x = {}1{};", "(".repeat(100_000), ")".repeat(100_000));
     let long = format!("let x = 1{};", " + 1".repeat(100_000));
     for (body, message) in [
@@ -146,13 +187,14 @@ fn seedc_stops_at_what_it_does_not_understand() {
         ("let x: int = true;", "this value has the wrong type"),
         ("lost();", "unknown name lost"),
         ("const K = 1 / 0; exit(K);", "this constant would trap"),
-        ("let n = 1; let x: [n]u8;", "this is not a constant"),
+        ("const K = format(\"\"); free(K);", "this is not a constant"),
         ("let x: [1 << 30]int;", "this type is too large"),
         (&deep, "this nests too deeply for seedc"),
         (&long, "this nests too deeply for seedc"),
     ] {
         let scratch = Scratch::new();
-        let outcome = seedc.build(scratch.write("main.moth", format!("fn main() {{\n{body}\n}}")), scratch.path("out"));
+        let outcome =
+            seedc().build(scratch.write("main.moth", format!("fn main() {{\n{body}\n}}")), scratch.path("out"));
         assert_eq!(outcome.status, 1, "{message}");
         assert!(outcome.stderr.contains("main.moth:2:"), "{}", outcome.stderr);
         assert!(outcome.stderr.ends_with(&format!(": error: {message}\n")), "{}", outcome.stderr);
@@ -162,14 +204,13 @@ fn seedc_stops_at_what_it_does_not_understand() {
 
 #[test]
 fn seedc_stops_at_a_full_table() {
-    let seedc = Compiler { name: "seedc", program: &rung("seedc"), words: &[] };
     for (program, message) in [
         ("let a = [B, B, B]; const B = Big {}; struct Big { x: [1 << 20]int } fn main() { a[0].x[0] = 1; }", "large"),
         ("struct Big { x: [1 << 27]int } const B = Big {}; fn main() { exit(B.x[0]); }", "memory is full"),
         ("fn f[T](x: T) { f(&x); } fn main() { f(1); }", "too many instances"),
     ] {
         let scratch = Scratch::new();
-        let outcome = seedc.build(scratch.write("main.moth", program), scratch.path("out"));
+        let outcome = seedc().build(scratch.write("main.moth", program), scratch.path("out"));
         assert_eq!(outcome.status, 1, "{message}");
         assert!(outcome.stderr.contains("main.moth:1:") && outcome.stderr.contains(message), "{}", outcome.stderr);
     }

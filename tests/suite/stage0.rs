@@ -81,7 +81,8 @@ fn a_file_that_is_no_program_names_the_cause() {
     assert!(refusal("").contains("no `fn main()`"));
     assert!(refusal(b"\xFF\xFEf\0n\0").contains("UTF-16"));
     assert!(refusal(b"// caf\xE9\n").starts_with("main.moth:1:7: error: this byte is not UTF-8"));
-    assert!(refusal("fn main() {}\0").contains("U+0000"));
+    assert!(refusal("fn main() {}\0").contains("a binary file"));
+    assert!(refusal("fn main() {} // hidden\rfn other() {}").contains("U+000D"));
 }
 
 #[test]
@@ -98,8 +99,11 @@ fn it_refuses_what_is_outside_core() {
 #[test]
 fn depth_meets_a_limit_and_not_the_end_of_the_stack() {
     let mut programs = Vec::new();
-    for piece in ["(", "[", "{", "-", "not ", "if ", "return ", "f(", "1 as *", "1 as []", "1 as fn() -> "] {
+    for piece in ["(", "[", "{", "-", "not ", "if ", "return ", "f("] {
         programs.push(format!("fn main() {{ let x = {}", piece.repeat(1000)));
+    }
+    for piece in ["*", "[]", "fn() -> ", "List["] {
+        programs.push(format!("let x: {}", piece.repeat(1000)));
     }
     for link in [" + x", " as int", ".hash()"] {
         programs.push(format!("fn main() {{ let x = 1; let y = x{}; }}", link.repeat(20_000)));
@@ -107,6 +111,7 @@ fn depth_meets_a_limit_and_not_the_end_of_the_stack() {
     programs.push((0..20_000).map(|n| format!("const C{n} = C{};\n", n + 1)).collect());
     programs.push((0..20_000).map(|n| format!("struct S{n} {{ next: S{} }}\n", n + 1)).collect());
     programs.push("fn f[T](x: T) { f(&x); f([x]); }\nfn main() { f(1); }".into());
+    programs.push("fn f[T](x: T) { let g: fn(T, T, T); f(g); }\nfn main() { f(1); }".into());
     programs.push("struct S[T] { next: *S[*T] }\nfn main() { let s: S[int]; }".into());
     programs.push("fn main() { let a: [1 << 30]u8; let b: [1 << 30]u8; }".into());
     programs.push("let a: [1 << 30]u8;\nlet b: [1 << 30]u8;\nfn main() { a[0] = b[0]; }".into());

@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::formats::Sink;
 use super::{Checker, Want, check_count};
 use crate::modules::{ModuleId, PRELUDE};
-use crate::source::{Position, fault};
-use crate::syntax::ast::{self, Expr, ExprKind};
+use crate::source::{Position, fault, keep};
+use crate::syntax::ast::{self, Comparison, Expr, ExprKind};
 use crate::tree::{Kind, Node};
-use crate::types::{BYTE_POINTER, INT, Type};
+use crate::types::{BYTE_POINTER, INT, LENGTH_OFFSET, Type};
 
 #[derive(Clone, Copy)]
 pub enum BuiltIn {
@@ -78,15 +78,22 @@ impl Checker {
     }
 
     fn free(&mut self, argument: &Expr) -> Result<Node> {
-        let value = self.value(argument, Want::Any)?;
-        let start = match value.ty {
-            Type::Pointer(_) => value.convert(BYTE_POINTER),
-            Type::Str | Type::Slice(_) => value.field(0, BYTE_POINTER),
+        let want = if let ExprKind::Nil = argument.kind { Want::Exactly(BYTE_POINTER) } else { Want::Any };
+        let value = self.value(argument, want)?;
+        let mut steps = Vec::new();
+        let held = self.hold(value, &mut steps);
+        steps.push(match held.ty {
+            Type::Pointer(_) => self.runtime_call("heap", "release", vec![held.convert(BYTE_POINTER)])?,
+            Type::Str | Type::Slice(_) => {
+                let is_empty = held.field(LENGTH_OFFSET, INT).compare(Comparison::Equal, Node::int(0));
+                let release = self.runtime_call("heap", "release", vec![held.field(0, BYTE_POINTER)])?;
+                Kind::Choose(keep([(is_empty, Node::NOTHING)]), keep(release)).of(Type::Void)
+            }
             // Only a closure owns memory, and Core has none.
-            Type::Function(..) => return Ok(Node::block(vec![value], Type::Void)),
+            Type::Function(..) => Node::NOTHING,
             ty => fault!(argument.at, "`free` needs a pointer, a slice or a `str`, found `{ty}`"),
-        };
-        self.runtime_call("heap", "release", vec![start])
+        });
+        Ok(Node::block(steps, Type::Void))
     }
 
     fn embed(&mut self, argument: &Expr) -> Result<Node> {

@@ -44,8 +44,7 @@ impl Checker {
         Ok(self.entity(expr)?.and_then(Mention::of))
     }
 
-    pub(super) fn call(&mut self, callee: &Expr, arguments: &[Expr], want: Want) -> Result<Node> {
-        let at = callee.at;
+    pub(super) fn call(&mut self, callee: &Expr, arguments: &[Expr], want: Want, at: Position) -> Result<Node> {
         let function = match (self.entity(callee)?, &callee.kind) {
             (Some(Entity::BuiltIn(built_in)), _) => return self.built_in(built_in, arguments, want, at),
             (Some(Entity::Item(item)), _) if item.function().is_some() => {

@@ -67,7 +67,6 @@ impl Checker {
             },
             ExprKind::Name(_) => unreachable!("a name is an entity"),
             ExprKind::Variant(name) => self.expected_variant(*name, &[], want),
-            ExprKind::Group(inner) => self.expression(inner, want),
             ExprKind::Array(elements) => self.array_literal(elements, want, at),
             ExprKind::Struct(path, fields) => self.struct_literal(*path, fields, want),
             ExprKind::Prefix(operator, operand) => self.prefix(*operator, operand, want, at),
@@ -79,7 +78,7 @@ impl Checker {
             },
             ExprKind::Index(sequence, index) => self.index(sequence, index, at),
             ExprKind::Slice(sequence, low, high) => self.slice(sequence, *low, *high, at),
-            ExprKind::Call(callee, arguments) => self.call(callee, arguments, want),
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, want, at),
             ExprKind::New(ty) => self.resolve(ty).and_then(|ty| self.allocate(ty, at)),
             ExprKind::Make(ty, length) => self.make(ty, length, at),
             ExprKind::SizeOf(ty) => self.resolve(ty).and_then(|ty| self.measure(ty, at)).map(Node::int),
@@ -205,10 +204,8 @@ pub fn check_integer(ty: Type, at: Position) -> Result<()> {
 
 fn may_be_dropped(expr: &Expr) -> bool {
     use ExprKind::*;
-    matches!(
-        expr.kind,
-        Call(..) | New(_) | Make(..) | Group(_) | Block(_) | If(..) | Match(..) | Return(_) | Break | Continue
-    )
+    let is_call = matches!(expr.kind, Call(..) | New(_) | Make(..) | SizeOf(_) | AlignOf(_));
+    is_call || matches!(expr.kind, Block(_) | If(..) | Match(..) | Return(_) | Break | Continue)
 }
 
 fn integer_literal(value: i128, want: Want, at: Position) -> Result<Node> {

@@ -67,12 +67,8 @@ impl Checker {
 
         let mut steps = Vec::new();
         let begin = self.runtime_call("format", "begin", Vec::new())?;
-        let mut given_list = None;
-        if sink == Sink::List {
-            let list = self.expect(&arguments[0], begin.ty)?;
-            let checked = self.follow(list, at)?.address();
-            given_list = Some(self.hold(checked, &mut steps));
-        }
+        let given_list = (sink == Sink::List).then(|| self.expect(&arguments[0], begin.ty)).transpose()?;
+        let given_list = given_list.map(|list| self.hold(list, &mut steps));
         let mut pieces = Vec::new();
         for ((before, style), expr) in template.holes.into_iter().zip(values) {
             let value = self.value(expr, Want::Any)?;
@@ -82,7 +78,8 @@ impl Checker {
         }
         pieces.push(("append_text", Node::text(template.ending.leak())));
 
-        let out = given_list.unwrap_or_else(|| self.hold(begin, &mut steps));
+        let out = given_list.map_or(Ok(begin), |list| self.follow(list, at).map(Node::address))?;
+        let out = self.hold(out, &mut steps);
         let site = self.site(at);
         for (function, value) in pieces {
             if !matches!(value.kind, Kind::Text([])) {

@@ -28,6 +28,8 @@ use names::{Entity, Namespace, Owner, Scopes};
 
 /// How deep generics may instantiate each other.
 const INSTANCE_LIMIT: usize = 64;
+/// Within that depth, generics could still double their number, or their type arguments, at each level.
+const GROWTH_LIMIT: usize = 250_000;
 /// How deep the checker may recurse: along a chain of operators, or of declarations that need each other.
 const DEPTH_LIMIT: usize = 5000;
 
@@ -159,6 +161,14 @@ impl Checker {
         let instance_depth = if arguments.is_empty() { 0 } else { self.context.instance_depth + 1 };
         if instance_depth > INSTANCE_LIMIT {
             fault!(at, "generics instantiate each other too deep; the limit is {INSTANCE_LIMIT}");
+        }
+        if self.function_ids.len() + self.named_types.len() > GROWTH_LIMIT
+            || arguments.iter().any(|ty| ty.parts() > GROWTH_LIMIT)
+        {
+            fault!(
+                at,
+                "generics have too many instances, or a type argument too many parts; the limit is {GROWTH_LIMIT}"
+            );
         }
         let generics = item.syntax.generics.iter().map(|name| name.text).zip(arguments.iter().copied()).collect();
         let used_at = self.context.used_at.filter(|_| self.context.module == PRELUDE).or(Some(at));

@@ -66,12 +66,15 @@ impl Checker {
         }
     }
 
-    /// Two values of one type. The one that is less loose sets it.
+    /// Two values of one type. The one that is less loose sets it, unless it does not end.
     pub(super) fn operands(&mut self, left: &Expr, right: &Expr, want: Want) -> Result<(Node, Node)> {
         if right.looseness < left.looseness {
             return self.operands(right, left, want).map(|(right, left)| (left, right));
         }
-        let left = self.value(left, want)?;
+        let left = self.expression(left, want)?;
+        if left.ty == Type::Never {
+            return self.value(right, want).map(|right| (Node::block(vec![left], right.ty), right));
+        }
         Ok((left, self.expect(right, left.ty)?))
     }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::constants::{fold_number, fold_text};
 use super::{Checker, Want, check_count};
 use crate::source::{Position, fault, keep};
-use crate::syntax::ast::{Arm, Block, Branch, Comparison, Expr, ExprKind, Name, Pattern};
+use crate::syntax::ast::{Arm, Block, Branch, Comparison, Expr, Name, Pattern};
 use crate::tree::{Kind, Node};
 use crate::types::Type;
 
@@ -148,10 +148,6 @@ impl Checker {
     }
 
     fn value_pattern(&mut self, expr: &Expr, subject: Node, coverage: &mut Coverage) -> Result<Node> {
-        if matches!(expr.kind, ExprKind::Field(whole, _) if self.entity(expr)?.is_none() && self.type_before_point(whole)?.is_some())
-        {
-            fault!(expr.at, "in a pattern, a variant is written without its enum's name");
-        }
         let value = self.constant(expr, Want::Exactly(subject.ty))?;
         let is_new = match subject.ty {
             Type::Str => coverage.texts.insert(fold_text(&value, expr.at)?),
@@ -170,9 +166,13 @@ impl Checker {
         if !subject.ty.is_integer() {
             fault!(low.at, "a range cannot match `{}`", subject.ty);
         }
-        let from = subject.compare(Comparison::GreaterOrEqual, self.constant(low, Want::Exactly(subject.ty))?);
-        let to = subject.compare(Comparison::LessOrEqual, self.constant(high, Want::Exactly(subject.ty))?);
-        Ok(Kind::All(vec![from, to].leak()).of(Type::Bool))
+        let want = Want::Exactly(subject.ty);
+        let (from, to) = (self.constant(low, want)?, self.constant(high, want)?);
+        if fold_number(&from, low.at)? > fold_number(&to, high.at)? {
+            fault!(low.at, "this range is empty");
+        }
+        let both = vec![from.compare(Comparison::LessOrEqual, subject), subject.compare(Comparison::LessOrEqual, to)];
+        Ok(Kind::All(both.leak()).of(Type::Bool))
     }
 
     fn variant_pattern(

@@ -113,13 +113,13 @@ impl Checker {
                     fault!(index.at, "a loop over a range has only one variable");
                 }
                 let (low, high) = self.operands(&syntax.source, end, Want::Any)?;
-                check_integer(low.ty, syntax.source.at)?;
+                check_integer(low.ty, syntax.at)?;
                 let counting = self.count(low, high, *inclusive, syntax.reversed, &mut steps);
                 let variables = vec![(syntax.item, counting.current)];
                 (counting, variables)
             }
             None => {
-                let (view, element, by_pointer) = self.looped_sequence(&syntax.source, &mut steps)?;
+                let (view, element, by_pointer) = self.looped_sequence(syntax, &mut steps)?;
                 let length = view.field(LENGTH_OFFSET, INT);
                 let counting = self.count(Node::int(0), length, false, syntax.reversed, &mut steps);
                 let item = Kind::Element(keep(view), keep(counting.current), None).of(element);
@@ -135,13 +135,13 @@ impl Checker {
     }
 
     /// Holds what a loop goes over as a slice or `str`. Gives it, its element type, and whether a pointer led to it.
-    fn looped_sequence(&mut self, source: &Expr, steps: &mut Vec<Node>) -> Result<(Node, Type, bool)> {
-        let value = self.value(source, Want::Any)?;
+    fn looped_sequence(&mut self, syntax: &For, steps: &mut Vec<Node>) -> Result<(Node, Type, bool)> {
+        let value = self.value(&syntax.source, Want::Any)?;
         let by_pointer = matches!(value.ty, Type::Pointer(_));
-        let sequence = self.follow(value, source.at)?;
+        let sequence = self.follow(value, syntax.at)?;
         let sequence = self.items(sequence);
         let Some(element) = sequence.ty.element().filter(|_| !(by_pointer && sequence.ty == Type::Str)) else {
-            fault!(source.at, "`for` cannot go over `{}`", value.ty);
+            fault!(syntax.at, "`for` cannot go over `{}`", value.ty);
         };
         let view = view_of(sequence).or_else(|| view_of(self.hold(sequence, steps))).expect("a local is a place");
         Ok((self.hold(view, steps), element, by_pointer))

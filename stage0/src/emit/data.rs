@@ -126,6 +126,7 @@ impl Image {
     /// Writes a folded constant over zeros.
     fn fill(&mut self, section: Section, offset: i64, value: &Node) {
         let target = match value.kind {
+            _ if value.ty.size() == 0 => return,
             Kind::Integer(bits) => return self.write(section, offset, &bits.to_le_bytes()[..value.ty.size() as usize]),
             Kind::Aggregate(parts) => {
                 return parts.iter().for_each(|(inner, part)| self.fill(section, offset + inner, part));

@@ -109,6 +109,8 @@ pub struct For {
     pub item: Name,
     /// The sequence, or the start of the range.
     pub source: Expr,
+    /// Where `source` starts.
+    pub at: Position,
     /// The end of the range, and whether that is included.
     pub end: Option<(Expr, bool)>,
     pub reversed: bool,
@@ -141,7 +143,6 @@ pub enum ExprKind {
     Name(Name),
     /// `.Name`, without its payload: that makes it a callee.
     Variant(Name),
-    Group(&'static Expr),
     Array(Vec<Expr>),
     Struct(Path, Vec<(Name, Expr)>),
     Prefix(Prefix, &'static Expr),
@@ -170,7 +171,7 @@ impl Expr {
             ExprKind::Integer(_) => Looseness::Number,
             ExprKind::Nil | ExprKind::Variant(_) => Looseness::Untyped,
             ExprKind::Call(Expr { kind: ExprKind::Variant(_), .. }, _) => Looseness::Untyped,
-            ExprKind::Group(inner) | ExprKind::Prefix(Prefix::Negate | Prefix::Invert, inner) => inner.looseness,
+            ExprKind::Prefix(Prefix::Negate | Prefix::Invert, inner) => inner.looseness,
             ExprKind::Binary(Operator::Arithmetic(operator), left, _) if operator.is_shift() => left.looseness,
             ExprKind::Binary(Operator::Arithmetic(_), left, right) => left.looseness.min(right.looseness),
             _ => Looseness::Firm,

@@ -85,7 +85,7 @@ impl Parser {
                 let name = self.name()?;
                 Expr::new(ExprKind::Field(keep(value), name), name.at)
             } else if self.sees("(") {
-                let at = value.at;
+                let at = if matches!(value.kind, ExprKind::Name(_) | ExprKind::Field(..)) { value.at } else { at };
                 Expr::new(ExprKind::Call(keep(value), self.list("(", ")", Self::expression)?), at)
             } else if self.sees("[") {
                 Expr::new(self.between("[", "]", |parser| parser.index(keep(value)))?, at)
@@ -134,7 +134,7 @@ impl Parser {
         let token = self.peek();
         let kind = match token.text {
             "if" | "match" | "{" => return self.braced(),
-            "(" => ExprKind::Group(keep(self.between("(", ")", Self::expression)?)),
+            "(" => return self.between("(", ")", Self::expression),
             "[" => ExprKind::Array(self.list("[", "]", Self::expression)?),
             "new" | "make" | "size_of" | "align_of" if self.ahead(1).text == "(" => self.built_in_on_type()?,
             "fn" => return self.not_core("a closure"),

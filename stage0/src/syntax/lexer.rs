@@ -76,11 +76,11 @@ impl Lexer {
 
     fn skip_blanks(&mut self) {
         loop {
-            self.take_while(|c| matches!(c, ' ' | '\t' | '\r' | '\n'));
-            if !self.rest().starts_with("//") {
-                return;
+            match self.rest().as_bytes() {
+                [b' ' | b'\t' | b'\n', ..] | [b'\r', b'\n', ..] => self.offset += 1,
+                [b'/', b'/', ..] => _ = self.take_while(|c| c != '\r' && c != '\n'),
+                _ => return,
             }
-            self.take_while(|c| c != '\n');
         }
     }
 

@@ -268,7 +268,11 @@ impl Parser {
             let parameters = self.list("(", ")", Self::ty)?;
             TypeKind::Function(parameters, self.accept("->").then(|| self.inner_type()).transpose()?)
         } else if self.peek().kind == Kind::Name {
-            TypeKind::Named(self.path()?, self.optional_list("[", "]", Self::ty)?)
+            let path = self.path()?;
+            if self.sees("[") && self.ahead(1).text == "]" {
+                return self.unexpected("type arguments");
+            }
+            TypeKind::Named(path, self.optional_list("[", "]", Self::ty)?)
         } else {
             return self.unexpected("a type");
         };

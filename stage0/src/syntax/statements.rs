@@ -56,14 +56,14 @@ impl Parser {
         let first = self.name()?;
         let (index, item) = if self.accept(",") { (Some(first), self.name()?) } else { (None, first) };
         self.expect("in")?;
-        let source = self.head()?;
+        let (at, source) = (self.peek().at, self.head()?);
         let inclusive = self.accept("..=");
         let end = if inclusive || self.accept("..") { Some((self.head()?, inclusive)) } else { None };
         if self.sees("by") {
             return self.not_core("a step with `by`");
         }
         let reversed = self.accept("reversed");
-        Ok(For { index, item, source, end, reversed, body: self.loop_body()? })
+        Ok(For { index, item, source, at, end, reversed, body: self.loop_body()? })
     }
 
     fn loop_body(&mut self) -> Result<Block> {
@@ -164,7 +164,7 @@ impl Parser {
         Ok(if self.accept("..=") { Pattern::Range(value, self.pattern_value()?) } else { Pattern::Value(value) })
     }
 
-    /// A literal, or the name of a constant.
+    /// A literal, or the way to a constant.
     fn pattern_value(&mut self) -> Result<Expr> {
         if let Some(literal) = self.literal() {
             return Ok(literal);
@@ -172,11 +172,12 @@ impl Parser {
         if self.peek().kind != Kind::Name {
             return self.unexpected("a pattern");
         }
-        let Path { module, name } = self.path()?;
-        let kind = match module {
-            Some(module) => ExprKind::Field(keep(Expr::new(ExprKind::Name(module), module.at)), name),
-            None => ExprKind::Name(name),
-        };
-        Ok(Expr::new(kind, name.at))
+        let first = self.name()?;
+        let mut value = Expr::new(ExprKind::Name(first), first.at);
+        while self.accept(".") {
+            let name = self.name()?;
+            value = Expr::new(ExprKind::Field(keep(value), name), name.at);
+        }
+        Ok(value)
     }
 }
