@@ -44,6 +44,42 @@ fn p() { let n = 1u8; }
 }
 
 #[test]
+fn declarations_from_other_languages() {
+    assert_snapshot!(errors(
+        "package main
+struct Point { x: int; y: int; }
+enum Level { Low = 1 }
+fn twice(n: int) int { n * 2 }
+fn both() -> (int, int) {}
+fn Point.reset(&mut self) {}
+fn inside() { x := 1; }
+"
+    ));
+}
+
+#[test]
+fn checking_goes_on_after_a_missing_semicolon() {
+    assert_snapshot!(errors("fn main() {\n    let count = 1\n    print_int(count)\n    print_str(count);\n}\n"));
+}
+
+#[test]
+fn names_that_lack_what_stands_before_them() {
+    assert_snapshot!(errors(
+        "import \"std/math\";
+enum Colour { Red }
+struct Circle { radius: f64 }
+fn Circle.size(self: Circle) -> f64 { sqrt(radius) }
+
+fn main() {
+    let colour = Red;
+    strings.trim(\"\");
+    match 1 { other => print_int(other) }
+}
+"
+    ));
+}
+
+#[test]
 fn types_are_spelled_as_in_the_source() {
     assert_snapshot!(errors(
         "struct Pair[A, B] { first: A, second: B }

@@ -53,6 +53,8 @@ fn each_limit_is_refused_by_name() {
         ("fn f[T](x: T) { f(&x); f([x]); } fn main() { f(1); }".into(), "the limit is 64"),
         ("struct S[T] { a: S[*T], b: S[[]T] } let s: S[int]; fn main() {}".into(), "the limit is 64"),
         (doubling + "struct S50[T] {} let s: S0[int]; fn main() {}", "the limit is 250000"),
+        (format!("fn f[{}]() {{}} fn main() {{}}", each(LEVELS, |n, _| format!("T{n},"))), "the limit is 256"),
+        (main_of(nested("while true { defer {", "", "} if true { break; } continue; }", 100)), "the limit is 4"),
         ("let huge: [1 << 40][1 << 30]u8; fn main() {}".into(), "2 GiB"),
         ("struct S { a: [1 << 30]u8 } const A = S {}; const B = S {}; fn main() {}".into(), "2 GiB for all"),
         (each(ITEMS, |n, next| format!("const C{n} = C{};", next % ITEMS)) + "fn main() {}", "cycle"),
