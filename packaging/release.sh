@@ -5,11 +5,12 @@
 # usage: packaging/release.sh [FOLDER]      the archive goes there; default: build
 set -eu
 export LC_ALL=C
-unset CDPATH
+unset CDPATH GZIP TAR_OPTIONS
 
 source=$(cd -- "$(dirname -- "$0")/.." && pwd -P)
-case ${1-} in
-    -*) sed -n 's/^# \{0,1\}//p' "$0" | head -n 4; exit 2 ;;
+case $#:${1-} in
+    0: | 1:[!-]*) ;;
+    *) echo "usage: packaging/release.sh [FOLDER]" >&2; exit 2 ;;
 esac
 folder=${1:-$source/build}
 mkdir -p -- "$folder"
@@ -18,7 +19,10 @@ work=$(mktemp -d "$folder/.release.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
 
-git -C "$source" ls-files -z >"$work/files"
+if ! git -C "$source" ls-files -z >"$work/files" || [ ! -s "$work/files" ]; then
+    echo "release: $source is no git checkout, so its files cannot be listed" >&2
+    exit 2
+fi
 "$source/bootstrap.sh" --root both --out "$work/build" >&2
 version=$("$work/build/moth" --version)
 name=moth-${version#moth }-x86_64-linux
@@ -27,11 +31,12 @@ mkdir "$work/$name" "$work/$name/source"
 for file in moth moth1 moth-verify SHA256SUMS report.html report.json; do
     cp "$work/build/$file" "$work/$name/"
 done
+cp "$source/LICENSE" "$work/$name/"
 tar -C "$source" --null --files-from "$work/files" -cf "$work/source.tar"
 tar -C "$work/$name/source" -xf "$work/source.tar"
 
 # Nothing of this machine goes in: no times, owners, umask or order of files.
-tar -C "$work" --format=gnu --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX,a-s \
+tar -C "$work" --format=gnu --hard-dereference --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX,a-s \
     -cf "$work/$name.tar" "$name"
 gzip -9 --no-name "$work/$name.tar"
 mv -f "$work/$name.tar.gz" "$folder/"

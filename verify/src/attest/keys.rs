@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 
 /// Writes a new private key to `path`, and gives the path of its public key. No file is ever replaced.
 pub fn generate(path: &Path) -> Result<PathBuf> {
-    let public_path = path.with_added_extension("pub");
+    let mut public_path = path.to_owned();
+    public_path.as_mut_os_string().push(".pub");
     for file in [path, &public_path] {
         ensure!(file.symlink_metadata().is_err(), "{} exists, and a key is never replaced", file.display());
     }
