@@ -153,10 +153,14 @@ impl Generator {
         }
     }
 
-    fn call_giving(&mut self, ty: &Type, depth: u32) -> Option<String> {
+    pub(super) fn affordable_function(&mut self) -> Option<Function> {
         let affordable = |function: &&Function| self.work + self.repeats * function.work < WORK_LIMIT;
         let functions: Vec<_> = self.functions.iter().filter(affordable).cloned().collect();
-        let function = self.pick_any(&functions)?;
+        self.pick_any(&functions)
+    }
+
+    fn call_giving(&mut self, ty: &Type, depth: u32) -> Option<String> {
+        let function = self.affordable_function()?;
         match (&function.result, ty) {
             (result, _) if result == ty => Some(self.call(&function, depth)),
             (Type::Integer(_), Type::Integer(_)) => Some(format!("({} as {ty})", self.call(&function, depth))),

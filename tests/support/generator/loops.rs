@@ -6,7 +6,7 @@ use super::types::{INT, Integer, Type};
 use super::{Generator, WORK_LIMIT};
 
 /// No slice or `List` is longer.
-const LONGEST: usize = 67;
+pub(super) const LONGEST: usize = 67;
 
 impl Generator {
     /// Writes a loop that makes at most so many turns.
@@ -26,7 +26,7 @@ impl Generator {
         }
     }
 
-    fn direction(&mut self) -> &'static str {
+    pub(super) fn direction(&mut self) -> &'static str {
         if self.chance(25) { " reversed" } else { "" }
     }
 

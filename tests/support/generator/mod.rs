@@ -1,10 +1,11 @@
 //! Makes a valid Moth program from a seed. It has one meaning, ends soon, and prints what it computed.
 //!
-//! The meaning stays defined when the shrinker takes parts away, because of three rules. Nothing is freed. A pointer
-//! or slice is only ever given the address of something declared before it. A `List` is local, is never pointed into,
-//! and grows only in a statement of its own.
+//! The meaning stays defined when the shrinker takes parts away, because of three rules. Memory is freed only at the end
+//! of the line that made it. A pointer or slice is only ever given the address of something declared before it. A
+//! `List` is local, is never pointed into, and grows only in a statement of its own.
 
 mod expressions;
+mod idioms;
 mod loops;
 mod places;
 mod statements;
@@ -18,6 +19,8 @@ use types::{Enum, INTEGERS, Integer, Struct, Type};
 const WORK_LIMIT: usize = 20_000;
 
 const SUPPORT: &str = "struct Pair[A, B] { first: A, second: B }
+struct Node[T] { value: T, items: []T, next: *Node[T] }
+fn link[T](value: T, items: []T, next: *Node[T]) -> *Node[T] { box(Node { value, items, next }) }
 let digest: u64;
 fn mix(value: u64) { digest = (digest ^ value) * 0x100000001b3 + (digest >> 29); }
 fn same[T](value: T) -> T { value }
@@ -169,7 +172,7 @@ impl Generator {
     fn function(&mut self) {
         let count = if self.chance(15) { self.random.usize(6..14) } else { self.random.usize(0..5) };
         let mut function = Function {
-            name: self.name("f"),
+            name: self.name("fun"),
             parameters: (0..count).map(|_| self.variable_type()).collect(),
             result: self.value_type(2),
             recursive: self.chance(30),
@@ -200,6 +203,16 @@ impl Generator {
         self.functions.push(function);
     }
 
+    /// A function that is called in loops counts as hot, and gets passes that others do not.
+    fn call_in_loops(&mut self, function: &Function, loops: u32) {
+        if loops > 0 {
+            return self.repeat("for _ in 0..=digest & 1".into(), 2, |this| this.call_in_loops(function, loops - 1));
+        }
+        let call = self.call(function, 2);
+        let name = self.bind(function.result.clone(), call);
+        self.observe(&name, &function.result);
+    }
+
     fn main(&mut self) {
         (self.result, self.work, self.repeats) = (None, 0, 1);
         self.braces("fn main() -> int", |this| {
@@ -207,9 +220,8 @@ impl Generator {
             // A function with two callers is less likely to vanish by inlining.
             for function in this.functions.clone() {
                 for _ in 0..this.random.usize(1..=2) {
-                    let call = this.call(&function, 2);
-                    let name = this.bind(function.result.clone(), call);
-                    this.observe(&name, &function.result);
+                    let loops = this.random.u32(..3);
+                    this.call_in_loops(&function, loops);
                 }
                 this.line("println(\"{}\", digest);");
             }

@@ -57,6 +57,7 @@ impl Generator {
                 let assignment = self.assignment();
                 self.line(format!("defer {assignment}"));
             }
+            78..=88 if nests => self.idiom(depth),
             _ => {
                 let assignment = self.assignment();
                 self.line(assignment);
