@@ -166,9 +166,10 @@ fn math_is_close_to_the_c_library_and_the_same_at_both_levels() {
     let sizes = [0.0, 5e-324, 0.5, 1.0, FRAC_PI_2, 2.0, 3.0, PI, 710.2, 745.0, f64::MAX, f64::INFINITY, f64::NAN];
     let special: Vec<f64> = sizes.iter().flat_map(|&x| [x, -x]).collect();
     let mut pairs: Vec<(f64, f64)> = special.iter().flat_map(|&x| special.iter().map(move |&y| (x, y))).collect();
-    let mut argument = || match rng.u8(..4) {
+    let mut argument = || match rng.u8(..5) {
         0 => f64::from_bits(rng.u64(..)),
         1 => 1.0 + (rng.f64() - 0.5) / 2f64.powi(rng.i32(0..50)),
+        2 => f64::from(rng.i32(..) >> rng.u32(8..32)) * FRAC_PI_2 + rng.f64() / 2f64.powi(rng.i32(0..50)),
         _ => (rng.f64() - 0.5) * 2f64.powi(rng.i32(-4..12)),
     };
     pairs.extend((0..1_500).map(|_| (argument(), argument())));

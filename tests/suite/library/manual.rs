@@ -36,10 +36,14 @@ fn the_compiler_carries_every_file_of_the_library() {
 fn the_manual_names_every_public_declaration() {
     let manual = project_file("docs/std.md");
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    for file in sources_in("std").iter().filter(|file| !file.contains('/') && *file != "prelude.moth") {
+    let definition = project_file("docs/language.md");
+    for file in sources_in("std").iter().filter(|file| !file.contains('/')) {
         let heading = format!("\n## {}\n", file.trim_end_matches(".moth"));
         let (_, rest) = manual.split_once(&heading).unwrap_or_else(|| panic!("no section on {file}"));
-        let section = rest.split("\n## ").next().unwrap();
+        let mut section = rest.split("\n## ").next().unwrap().to_owned();
+        if file == "prelude.moth" {
+            section += definition.split("\n## ").find(|part| part.starts_with("6. The prelude")).unwrap();
+        }
         for declaration in project_file(&format!("std/{file}")).lines().filter_map(|line| line.strip_prefix("pub ")) {
             let head = declaration.split(['(', '{', '=', ':']).next().unwrap().split_once(' ').unwrap().1;
             let name = head.rsplit('.').next().unwrap().split(|letter| !is_word(letter)).next().unwrap();
