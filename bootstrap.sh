@@ -136,7 +136,9 @@ check_machine() {
 # Nothing of Rust's is run to find out: the seed comes first.
 choose_roots() {
     no_rust=''
-    [ -f stage0/Cargo.toml ] || no_rust="stage0/ is missing"
+    for member in tests verify stage0; do
+        [ -f $member/Cargo.toml ] || no_rust="$member/ is missing"
+    done
     command -v cargo >/dev/null || no_rust="cargo is not on the PATH"
     if [ -z "$root" ] && [ -n "$no_rust" ]; then
         say "Running the seed root alone: $no_rust."
@@ -152,6 +154,10 @@ choose_roots() {
 }
 
 # ---- The output folder ----
+
+make_folder() {
+    if ! mkdir -p "$1" || [ ! -w "$1" ]; then fail "cannot write in $1" 2; fi
+}
 
 remove_results() {
     for name in moth moth1 moth0 moth-verify SHA256SUMS; do
@@ -225,6 +231,7 @@ seed_root() {
 # so they get a target folder of their own.
 rust_root() {
     say "The Rust root"
+    [ -d "$target" ] || say "  (cargo's first build takes a minute or two)"
     separator=$(printf '\037')
     flags="--remap-path-prefix=$source=/moth$separator--remap-path-prefix=${CARGO_HOME:-${HOME-}/.cargo}=/cargo"
     CARGO_ENCODED_RUSTFLAGS="$flags$separator--remap-path-prefix=$target=/target" \
@@ -311,7 +318,6 @@ publish() {
 }
 
 install_results() {
-    mkdir -p "$prefix/bin" || fail "cannot make $prefix/bin"
     place "$out/moth" "$prefix/bin" moth
     if [ "$root" = seed ]; then
         say "Installed moth in $prefix/bin; moth-verify needs the Rust root."
@@ -345,7 +351,8 @@ main() {
     clear_output
     check_machine
     choose_roots
-    mkdir -p "$stages" || fail "cannot make $stages" 2
+    make_folder "$stages"
+    [ -z "$prefix" ] || make_folder "$prefix/bin"
     trap remove_results EXIT
     trap 'exit 1' HUP INT PIPE TERM
 

@@ -36,7 +36,7 @@ tar -C "$source" --null --files-from "$work/files" -cf "$work/source.tar"
 tar -C "$work/$name/source" -xf "$work/source.tar"
 
 # Nothing of this machine goes in: no times, owners, umask or order of files.
-tar -C "$work" --format=gnu --hard-dereference --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX,a-s \
+tar -C "$work" --format=gnu --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX,a-s \
     -cf "$work/$name.tar" "$name"
 gzip -9 --no-name "$work/$name.tar"
 mv -f "$work/$name.tar.gz" "$folder/"

@@ -1,103 +1,17 @@
 //! `bootstrap.sh`, run in copies of the source.
-//!
-//! A release build takes minutes, so here a script stands in for cargo and hands over the binaries that `cargo test`
-//! built. `.ci/run` runs the bootstrap with the real one.
 
 use std::ffi::OsString;
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::symlink;
+use std::path::Path;
 use std::process::Command;
-use std::sync::OnceLock;
-use std::{env, fs, thread};
+use std::{fs, thread};
 
-use moth_tests::{Outcome, Scratch, has_tool, root, run, stages};
+use moth_tests::{has_tool, run, stages};
 
-/// All that the seed root may ask of the PATH.
-const SMALL_TOOLS: [&str; 13] =
-    ["cat", "chmod", "cmp", "cp", "mv", "rm", "mkdir", "dirname", "basename", "date", "wc", "sha256sum", "uname"];
-
-fn installed(name: &str) -> PathBuf {
-    let folders = env::var_os("PATH").unwrap();
-    env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file()).expect(name)
-}
-
-fn moth_verify() -> &'static Path {
-    static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
-    PROGRAM.get_or_init(|| {
-        let profile = stages::moth0().parent().unwrap();
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(root()).args(["build", "--locked", "--workspace", "--bin", "moth-verify", "--target-dir"]);
-        run(cargo.arg(profile.parent().unwrap())).success();
-        profile.join("moth-verify")
-    })
-}
+use crate::checkout::{Checkout, moth_verify};
 
 fn same_bytes(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
     fs::read(a).unwrap() == fs::read(b).unwrap()
-}
-
-/// A copy of the source with no Rust in it, and a PATH of its own with only the small tools.
-struct Checkout {
-    scratch: Scratch,
-    source: PathBuf,
-}
-
-impl Checkout {
-    fn new() -> Checkout {
-        let scratch = Scratch::new();
-        let source = scratch.path("a folder's name");
-        fs::create_dir(&source).unwrap();
-        let parts = ["bootstrap.sh", "seed", "std", "stage1", "stage2"];
-        run(Command::new("cp").arg("-R").args(parts).arg(&source).current_dir(root())).success();
-        fs::create_dir(scratch.path("bin")).unwrap();
-        for tool in SMALL_TOOLS {
-            symlink(installed(tool), scratch.path("bin").join(tool)).unwrap();
-        }
-        Checkout { scratch, source }
-    }
-
-    fn script(&self, name: &str, body: &str) -> PathBuf {
-        let _ = fs::remove_file(self.scratch.path(name));
-        let path = self.scratch.write(name, format!("#!/bin/sh\nset -e\n{body}\n"));
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
-        path
-    }
-
-    /// Adds a cargo that runs `also`, and then "builds" these two programs.
-    fn add_rust(&self, moth0: &Path, verifier: &Path, also: &str) {
-        self.scratch.write(self.source.join("stage0/Cargo.toml"), "");
-        symlink(moth0, self.scratch.path("moth0")).unwrap();
-        symlink(verifier, self.scratch.path("moth-verify")).unwrap();
-        let handover =
-            r#"for target; do :; done; mkdir -p "$target/release"; cp ../moth0 ../moth-verify "$target/release""#;
-        self.script("bin/cargo", &format!("{also}\n{handover}"));
-    }
-
-    /// It runs in the folder above the source.
-    fn command(&self, shell: &[&str], options: &[&str]) -> Command {
-        let mut command = Command::new(installed(shell[0]));
-        command.args(&shell[1..]).arg(self.source.join("bootstrap.sh")).args(options);
-        command.current_dir(self.scratch.folder()).env_clear().env("PATH", self.scratch.path("bin"));
-        command
-    }
-
-    fn bootstrap(&self, options: &[&str]) -> Outcome {
-        run(&mut self.command(&["sh"], options))
-    }
-
-    fn built(&self, name: &str) -> PathBuf {
-        self.source.join("build").join(name)
-    }
-
-    #[track_caller]
-    fn assert_fails(&self, options: &[&str], status: i32, message: &str) {
-        let outcome = self.bootstrap(options);
-        assert!(outcome.status == status && outcome.stderr.contains(message), "{outcome:#?}");
-        assert!(!outcome.stdout.contains("Shown"));
-        for result in ["moth", "moth1", "moth0", "SHA256SUMS"] {
-            assert!(!self.built(result).exists(), "{result} was left");
-        }
-    }
 }
 
 fn names_in(folder: &Path) -> Vec<OsString> {
@@ -223,6 +137,7 @@ fn a_wrong_call_or_machine_is_named() {
     checkout.assert_fails(&["--root", "c"], 2, "--root takes rust, seed or both");
     checkout.assert_fails(&["--expect", "lost"], 2, "cannot read");
     checkout.assert_fails(&["--root=both"], 2, "cargo is not on the PATH");
+    checkout.assert_fails(&["--install", "bin/cat"], 2, "cannot write in");
     checkout.script("bin/uname", "echo Other");
     checkout.assert_fails(&[], 2, "Moth needs Linux on x86-64");
 }

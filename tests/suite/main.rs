@@ -3,12 +3,14 @@
 mod audit;
 mod bootstrap;
 mod cases;
+mod checkout;
 mod commands;
 mod damaged_input;
 mod debugging;
 mod diagnostics;
 mod fixed_points;
 mod generated;
+mod install;
 mod library;
 mod limits;
 mod linking;
