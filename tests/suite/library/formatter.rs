@@ -51,6 +51,39 @@ fn white_space_is_restored() {
 }
 
 #[test]
+fn lines_are_broken_and_joined() {
+    assert_eq!(formatted(&project_file("tests/format/messy.txt")), project_file("tests/format/mended.moth"));
+}
+
+/// Joins some lines of a tidy text without comments, and puts some braces and `else`s on lines of their own.
+fn rearranged(tidy: &str, rng: &mut Rng) -> String {
+    let mut text = String::new();
+    for line in tidy.lines().filter(|line| !line.is_empty()) {
+        let mut line = line.replacen("} else", if line.trim().starts_with('}') { "}\nelse" } else { "} else" }, 1);
+        if line.ends_with('{') && rng.bool() {
+            line.insert(line.len() - 1, '\n');
+        }
+        text += &line;
+        text += if line.ends_with(',') || rng.bool() { "\n" } else { " " };
+    }
+    text
+}
+
+#[test]
+fn other_layouts_of_a_program_come_out_the_same() {
+    let mut rng = Rng::with_seed(8);
+    for name in sources_in("bench/programs") {
+        let source = project_file(&format!("bench/programs/{name}"));
+        let code: Vec<_> = source.lines().map(|line| line.split("//").next().unwrap()).collect();
+        let tidy = formatted(&code.join(" "));
+        assert!(tidy.lines().count() > source.lines().count() / 3, "{tidy}");
+        for _ in 0..3 {
+            assert_eq!(formatted(&rearranged(&tidy, &mut rng)), tidy);
+        }
+    }
+}
+
+#[test]
 fn comments_that_were_set_apart_keep_their_column() {
     let before = "struct S {\na:int,          // one\n                // more\n\tlonger_name:int,// two\n}";
     let after = "struct S {\n    a: int,     // one\n                // more\n    longer_name: int, // two\n}\n";
