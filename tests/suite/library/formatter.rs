@@ -55,6 +55,11 @@ fn lines_are_broken_and_joined() {
     assert_eq!(formatted(&project_file("tests/format/messy.txt")), project_file("tests/format/mended.moth"));
 }
 
+fn without_comment(line: &str) -> &str {
+    let is_outside_strings = |&(at, _): &(usize, &str)| line[..at].matches('"').count() % 2 == 0;
+    line.match_indices("//").find(is_outside_strings).map_or(line, |(at, _)| &line[..at])
+}
+
 /// Joins some lines of a tidy text without comments, and puts some braces and `else`s on lines of their own.
 fn rearranged(tidy: &str, rng: &mut Rng) -> String {
     let mut text = String::new();
@@ -74,7 +79,7 @@ fn other_layouts_of_a_program_come_out_the_same() {
     let mut rng = Rng::with_seed(8);
     for name in sources_in("bench/programs") {
         let source = project_file(&format!("bench/programs/{name}"));
-        let code: Vec<_> = source.lines().map(|line| line.split("//").next().unwrap()).collect();
+        let code: Vec<_> = source.lines().map(without_comment).collect();
         let tidy = formatted(&code.join(" "));
         assert!(tidy.lines().count() > source.lines().count() / 3, "{tidy}");
         for _ in 0..3 {
