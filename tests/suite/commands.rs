@@ -36,6 +36,9 @@ fn a_wrong_call_gives_status_2_and_its_cause() {
         ("moth build hello.moth --disable nothing", "inline"),
         ("moth build hello.moth --std absent", "absent"),
         ("moth run hello.moth --fast", "after `--`"),
+        ("moth run hello.moth input.txt", "after `--`"),
+        ("moth build hello.moth -O2", "optimises unless"),
+        ("moth build hello.moth --emit=asm", "after a space"),
         ("moth explain hello.moth", "-o"),
         ("moth1 build hello.moth", "-o"),
         ("moth1 build hello.moth -g -o hello", "`-g`"),
@@ -201,4 +204,13 @@ fn no_segment_is_writable_and_executable() {
         assert_eq!(Vec::from_iter(flags(" LOAD ").chain(flags("GNU_STACK"))), ["R E", "RW ", "RW "]);
         assert!(outcome.stdout.contains(back_end) && outcome.stdout.contains(" descend\n"));
     }
+}
+
+#[test]
+fn the_program_in_the_readme_runs() {
+    let (_, rest) = include_str!("../../README.md").split_once("```moth\n").unwrap();
+    let scratch = Scratch::new();
+    scratch.write("gcd.moth", rest.split_once("```").unwrap().0);
+    let output = scratch.shell("moth build gcd.moth; ./gcd").success();
+    assert_eq!(output, "gcd(12, 42) = 6\ngcd(35, 42) = 7\ngcd(84, 42) = 42\n");
 }

@@ -43,6 +43,12 @@ fn addresses_move_with_the_base_and_literals_do_not() {
 }
 
 #[test]
+fn a_program_with_objects_can_be_explained() {
+    let page = library_example().shell("moth explain main.moth routines.o -o page.html; cat page.html").success();
+    assert!(page.contains("&lt;combine&gt;"));
+}
+
+#[test]
 fn a_wrong_base_is_refused() {
     let scratch = library_example();
     for (base, cause) in [("0x400001", "aligned"), ("0", "not from"), ("0xffff00000000", "not from"), ("x", "number")] {
