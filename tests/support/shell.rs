@@ -31,6 +31,10 @@ impl Scratch {
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap_or_else(|problem| panic!("cannot read {name}: {problem}"))
     }
+
+    pub fn read_text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap_or_else(|problem| panic!("{name} is no text: {problem}"))
+    }
 }
 
 impl Outcome {

@@ -3,24 +3,23 @@
 use std::fmt::{Debug, LowerExp};
 
 use fastrand::Rng;
-
-use super::desk::Desk;
+use moth_tests::Scratch;
 
 const SEEDED_VALUES: usize = 100_000;
 
 /// The driver's answers, one for each question.
-fn ask(questions: &[String], flags: &[&str]) -> Vec<String> {
-    let desk = Desk::new();
-    let driver = desk.build("tests/std/drivers/floats.moth", flags);
-    let ran = desk.run(driver, &[], questions.join("\n")).succeeded();
-    let answers: Vec<String> = ran.text().lines().map(String::from).collect();
+fn ask(questions: &[String], flags: &str) -> Vec<String> {
+    let scratch = Scratch::with(&["tests/std/drivers/floats.moth"]);
+    scratch.write("questions", questions.join("\n"));
+    let text = scratch.shell(&format!("moth run {flags} floats.moth < questions")).success();
+    let answers: Vec<String> = text.lines().map(String::from).collect();
     assert_eq!(answers.len(), questions.len());
     answers
 }
 
 fn expect_answers(cases: Vec<(String, String)>) {
     let (questions, expected): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
-    for ((question, expected), answer) in questions.iter().zip(expected).zip(ask(&questions, &[])) {
+    for ((question, expected), answer) in questions.iter().zip(expected).zip(ask(&questions, "")) {
         assert_eq!(answer, expected, "{question}");
     }
 }
@@ -178,9 +177,7 @@ fn math_is_close_to_the_c_library_and_the_same_at_both_levels() {
     let questions: Vec<_> =
         cases.iter().map(|((name, ..), (x, y))| format!("{name} {:x} {:x}", x.to_bits(), y.to_bits())).collect();
     let results = |flags| ask(&questions, flags).into_iter().map(|bits| u64::from_str_radix(&bits, 16).unwrap());
-    for ((&(name, function, slack), &(x, y)), (bits, plain)) in
-        cases.into_iter().zip(results(&[]).zip(results(&["-O0"])))
-    {
+    for ((&(name, function, slack), &(x, y)), (bits, plain)) in cases.into_iter().zip(results("").zip(results("-O0"))) {
         let (got, expected) = (f64::from_bits(bits), function(x, y));
         let is_close = bits == plain && bits.abs_diff(expected.to_bits()) <= slack;
         let are_nan = expected.is_nan() && got.is_nan() && f64::from_bits(plain).is_nan();

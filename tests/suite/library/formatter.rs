@@ -4,15 +4,17 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use fastrand::Rng;
-use moth_tests::stages::moth;
+use moth_tests::Scratch;
 
-use super::desk::{Desk, project_file, sources_in};
+use super::{project_file, sources_in};
 
 const UNTIDY: &str = "fn main( ){print_int(1+2) ;}";
 const TIDY: &str = "fn main() { print_int(1 + 2); }\n";
 
 fn formatted(text: &str) -> String {
-    Desk::new().run(moth(), &["fmt", "-"], text).succeeded().text().into()
+    let scratch = Scratch::new();
+    scratch.write("text", text);
+    scratch.shell("moth fmt - < text").success()
 }
 
 /// Changes the white space of a tidy text, but no line break, string or comment.
@@ -98,7 +100,7 @@ fn comments_that_were_set_apart_keep_their_column() {
 
 #[test]
 fn every_case_keeps_all_but_white_space_and_settles_at_once() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let mut rng = Rng::with_seed(7);
     let mut originals = Vec::new();
     for folder in ["tests/cases/core", "tests/cases/full", "bench/programs"] {
@@ -115,61 +117,64 @@ fn every_case_keeps_all_but_white_space_and_settles_at_once() {
                 }
                 text += &format!("{rest}\n");
             }
-            desk.write(format!("{folder}/{name}"), &text);
+            scratch.write(format!("{folder}/{name}"), &text);
             originals.push((format!("{folder}/{name}"), text));
         }
     }
-    desk.moth(&["fmt", "."]).succeeded();
-    assert_eq!(desk.moth(&["fmt", "--check", "."]).text(), "");
+    scratch.shell("moth fmt .").success();
+    assert_eq!(scratch.shell("moth fmt --check .").stdout, "");
     let ink = |text: &str| text.split_whitespace().collect::<String>();
     for (path, text) in originals {
-        assert!(ink(&desk.read(&path)) == ink(&text), "{path}");
+        assert!(ink(&scratch.read_text(&path)) == ink(&text), "{path}");
     }
 }
 
 #[test]
 fn folders_are_walked_and_checking_changes_nothing() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for name in ["src/b/é 1.moth", "src/a.moth", "src/notes.txt", "src/.hidden/c.moth", "outside.moth"] {
-        desk.write(name, UNTIDY);
+        scratch.write(name, UNTIDY);
     }
-    desk.write("src/tidy.moth", TIDY);
-    symlink("..", desk.path("src/up")).unwrap();
-    let checked = desk.moth(&["fmt", "--check", "src"]);
-    assert_eq!(checked.text(), "src/a.moth is not formatted\nsrc/b/é 1.moth is not formatted\n");
-    assert_eq!((checked.status, desk.read("src/a.moth")), (1, UNTIDY.into()));
+    scratch.write("src/tidy.moth", TIDY);
+    symlink("..", scratch.path("src/up")).unwrap();
+    let checked = scratch.shell("moth fmt --check src");
+    assert_eq!(checked.stdout, "src/a.moth is not formatted\nsrc/b/é 1.moth is not formatted\n");
+    assert_eq!((checked.status, scratch.read_text("src/a.moth")), (1, UNTIDY.into()));
 
-    desk.moth(&["fmt", "src"]).succeeded();
-    assert_eq!(["src/a.moth", "src/b/é 1.moth"].map(|name| desk.read(name)), [TIDY; 2]);
-    assert_eq!(["src/notes.txt", "src/.hidden/c.moth", "outside.moth"].map(|name| desk.read(name)), [UNTIDY; 3]);
+    scratch.shell("moth fmt src").success();
+    assert_eq!(["src/a.moth", "src/b/é 1.moth"].map(|name| scratch.read_text(name)), [TIDY; 2]);
+    assert_eq!(
+        ["src/notes.txt", "src/.hidden/c.moth", "outside.moth"].map(|name| scratch.read_text(name)),
+        [UNTIDY; 3]
+    );
 }
 
 #[test]
 fn a_file_keeps_its_permissions_and_links() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for (name, mode) in [("script", 0o777), ("locked.moth", 0o444)] {
-        desk.write(name, UNTIDY);
-        fs::set_permissions(desk.path(name), Permissions::from_mode(mode)).unwrap();
+        scratch.write(name, UNTIDY);
+        fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
     }
-    symlink("script", desk.path("link.moth")).unwrap();
-    desk.moth(&["fmt", "link.moth"]).succeeded();
-    assert!(desk.read("script") == TIDY && desk.path("link.moth").is_symlink());
-    assert_eq!(fs::metadata(desk.path("script")).unwrap().permissions().mode() & 0o777, 0o777);
-    assert_eq!((desk.moth(&["fmt", "locked.moth"]).status, desk.read("locked.moth")), (2, UNTIDY.into()));
+    symlink("script", scratch.path("link.moth")).unwrap();
+    scratch.shell("moth fmt link.moth").success();
+    assert!(scratch.read_text("script") == TIDY && scratch.path("link.moth").is_symlink());
+    assert_eq!(fs::metadata(scratch.path("script")).unwrap().permissions().mode() & 0o777, 0o777);
+    assert_eq!((scratch.shell("moth fmt locked.moth").status, scratch.read_text("locked.moth")), (2, UNTIDY.into()));
 }
 
 #[test]
 fn a_file_that_does_not_parse_is_left_alone_and_the_rest_are_formatted() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let too_deep = format!("fn f() {{ {}", "(".repeat(100_000));
     for broken in [b"fn f( ) { let x=; }", &b"fn f( ) {"[..], b"\xff\xfef\0n\0", b"// \xff\n\n\n", too_deep.as_bytes()]
     {
-        desk.write("a.moth", broken);
-        desk.write("b.moth", UNTIDY);
-        let ran = desk.moth(&["fmt", "a.moth", "b.moth"]);
-        assert!(ran.status == 1 && ran.errors.starts_with("a.moth:1:"), "{}", ran.errors);
-        assert!(fs::read(desk.path("a.moth")).unwrap() == broken && desk.read("b.moth") == TIDY);
+        scratch.write("a.moth", broken);
+        scratch.write("b.moth", UNTIDY);
+        let outcome = scratch.shell("moth fmt a.moth b.moth");
+        assert!(outcome.status == 1 && outcome.stderr.starts_with("a.moth:1:"), "{}", outcome.stderr);
+        assert!(scratch.read("a.moth") == broken && scratch.read_text("b.moth") == TIDY);
     }
-    let ran = desk.moth(&["fmt", "missing.moth"]);
-    assert!(ran.status == 2 && ran.errors.contains("missing.moth: No such file or directory"));
+    let outcome = scratch.shell("moth fmt missing.moth");
+    assert!(outcome.status == 2 && outcome.stderr.contains("missing.moth: No such file or directory"));
 }

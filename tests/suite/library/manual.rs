@@ -1,6 +1,8 @@
 //! The tour runs as it says, and the library's manual and the compiler's copy of the library are complete.
 
-use super::desk::{Desk, project_file, sources_in};
+use moth_tests::Scratch;
+
+use super::{project_file, sources_in};
 
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split_once("```").unwrap().0).collect()
@@ -11,15 +13,14 @@ fn each_program_of_the_tour_prints_what_the_tour_says() {
     let tour = project_file("docs/tour.md");
     let (programs, outputs) = (blocks(&tour, "moth"), blocks(&tour, "output"));
     assert!(!programs.is_empty() && programs.len() == outputs.len());
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for (program, output) in programs.into_iter().zip(outputs) {
-        desk.write("try.moth", program);
-        let ran = desk.moth(&["run", "try.moth"]);
-        assert_eq!(format!("{}{}", ran.text(), ran.errors), output);
-        assert_eq!(ran.status, if output.contains("panic") { 101 } else { 0 });
-        desk.moth(&["fmt", "--check", "try.moth"]).succeeded();
+        scratch.write("try.moth", program);
+        let outcome = scratch.shell("moth run try.moth 2>&1");
+        assert_eq!((outcome.stdout.as_str(), outcome.status), (output, if output.contains("panic") { 101 } else { 0 }));
+        scratch.shell("moth fmt --check try.moth").success();
         if program.contains("\ntest ") {
-            desk.moth(&["test", "try.moth"]).succeeded();
+            scratch.shell("moth test try.moth").success();
         }
     }
 }
