@@ -1,9 +1,9 @@
 //! Reports on a chain that another program built, as `bootstrap.sh` does. It compares files and runs nothing.
 
-use crate::diff::compare_bytes;
+use crate::diff::{compare_bytes, read};
 use crate::isolate::source::Source;
 use crate::report::{Arm, Artifact, Report, Verdict};
-use crate::wording::in_words;
+use crate::wording::{TRUST_IN_SOURCE, in_words, trust_in_diversity};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -13,7 +13,7 @@ use std::str::FromStr;
 pub struct Step {
     arm: String,
     name: String,
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl FromStr for Step {
@@ -28,8 +28,7 @@ impl FromStr for Step {
 
 /// `results` names the steps that users get, and `expected` a file of their published hashes.
 pub fn report(steps: &[Step], results: &[String], source: &Path, expected: Option<&Path>) -> Result<Report> {
-    let read = |step: &Step| std::fs::read(&step.path).with_context(|| format!("cannot read {}", step.path.display()));
-    let files = steps.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let files = steps.iter().map(|step| read(&step.path)).collect::<Result<Vec<_>>>()?;
     let mut report = Report::new("chain", Verdict::Same, "");
     report.sources.push(Source::read(source, &[])?.artifact("source"));
     for (step, bytes) in steps.iter().zip(&files) {
@@ -114,16 +113,16 @@ fn explain(report: &mut Report) {
                 "The {roots} root. A compiler that rebuilds itself proves that it is stable, not that it is honest."
             ),
         ),
-        _ => (
+        count => (
             format!("The {roots} roots reach the same {results}."),
-            format!("That the {roots} roots do not all carry the same back door."),
+            trust_in_diversity(&format!("the {roots} roots"), count),
         ),
     };
     if report.verdict == Verdict::Same {
         report.headline = agreement;
     }
     report.trusted = vec![
-        "The source. A back door that is written there is built faithfully, and only reading finds it.".into(),
+        TRUST_IN_SOURCE.into(),
         assumption,
         "The kernel, the processor, sh and the small tools that it runs.".into(),
         "The script that built these files from this source. This report only compares them; `moth-verify ddc` \

@@ -3,7 +3,8 @@
 mod cli;
 
 use clap::Parser;
-use moth_verify::report::{Verdict, printable};
+use moth_verify::report::Verdict;
+use moth_verify::wording::printable;
 use std::io::Write;
 use std::process::ExitCode;
 

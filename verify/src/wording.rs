@@ -2,6 +2,14 @@
 
 use std::path::Path;
 
+pub const TRUST_IN_SOURCE: &str =
+    "The source. A back door that is written there is built faithfully, and only reading finds it.";
+
+/// What is trusted of two or more independent compilers.
+pub fn trust_in_diversity(names: &str, count: usize) -> String {
+    format!("That {names} do not {} carry the same back door.", if count == 2 { "both" } else { "all" })
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub fn in_words(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     let items: Vec<String> = items.into_iter().map(Into::into).collect();
@@ -28,4 +36,20 @@ pub fn labels(a: &Path, b: &Path) -> [String; 2] {
         let surplus = path.iter().count().saturating_sub(same_ending + 1).max(1);
         path.iter().skip(surplus).collect::<std::path::PathBuf>().display().to_string()
     })
+}
+
+/// Spells out the characters that could steer a terminal, reorder a line or hide.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            ' '..='~' => shown.push(letter),
+            _ => shown.extend(letter.escape_debug()),
+        }
+    }
+    shown
+}
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -4,14 +4,15 @@ pub mod arguments;
 mod output;
 
 use anyhow::{Context, Result};
-use arguments::{Arguments, Command, Ddc, Repro};
+use arguments::{Arguments, Chain, Command, Ddc, Repro};
 use clap::CommandFactory;
 use moth_verify::attest::{self, Check, keys};
 use moth_verify::ddc::{self, plan::Plan, recipe::Recipe};
+use moth_verify::diff::{artifact_at, read};
 use moth_verify::isolate::silence_progress;
-use moth_verify::report::{Report, printable};
-use moth_verify::wording::{label, labels};
-use moth_verify::{artifact_at, chain, demo, diff, repro, seed};
+use moth_verify::report::Report;
+use moth_verify::wording::{label, labels, printable};
+use moth_verify::{chain, demo, diff, repro, seed};
 use output::{check_output, print, save};
 use std::path::Path;
 use std::time::Duration;
@@ -34,9 +35,7 @@ pub fn run(command: Command) -> Result<u8> {
             silence_progress();
             demo::run(&source, &|paragraph| print(format!("{paragraph}\n"))).map(|()| 0)
         }
-        Command::Chain(built) => built.saved.publish("chain", &[], || {
-            chain::report(&built.steps, &built.results, &built.source, built.expect.as_deref())
-        }),
+        Command::Chain(built) => report_chain(built),
         Command::Seed { source } => {
             let findings = seed::check(&source)?;
             print(findings.to_string()).map(|()| u8::from(!findings.are_clean()))
@@ -51,14 +50,15 @@ pub fn run(command: Command) -> Result<u8> {
 
 fn double_compile(arguments: Ddc) -> Result<u8> {
     let Ddc { suspect, recipe, source, run_suspect, timeout, logs, saved } = arguments;
-    let inputs: Vec<_> = suspect.iter().chain(&recipe).map(|path| path.as_path()).collect();
+    let plan = match &recipe {
+        Some(file) => Recipe::read(file).and_then(|recipe| Plan::of_recipe(recipe, source.as_deref())),
+        None => Plan::of_moth(source.as_deref().unwrap_or(Path::new("."))),
+    };
+    let folders = plan.iter().flat_map(|plan| &plan.inputs).map(|input| input.source.folder.clone());
+    let inputs: Vec<_> = folders.chain(suspect.clone()).chain(recipe).collect();
     saved.publish("ddc", &inputs, || {
         let suspect = suspect.as_deref().map(ddc::Suspect::read).transpose()?;
-        let plan = match &recipe {
-            Some(file) => Plan::of_recipe(Recipe::read(file)?, source.as_deref())?,
-            None => Plan::of_moth(source.as_deref().unwrap_or(Path::new(".")))?,
-        };
-        Ok(ddc::audit(&plan, suspect.as_ref(), &ddc::Options { run_suspect, timeout, logs }))
+        Ok(ddc::audit(&plan?, suspect.as_ref(), &ddc::Options { run_suspect, timeout, logs }))
     })
 }
 
@@ -66,7 +66,13 @@ fn reproduce(arguments: Repro) -> Result<u8> {
     let Repro { artifact, source, repeat, hold, real_clock, timeout, logs, saved, command } = arguments;
     let timeout = Duration::from_secs(timeout);
     let options = repro::Options { source, artifact, command, repeat, held: hold, real_clock, timeout, logs };
-    saved.publish("repro", &[&options.source.join(&options.artifact)], || repro::test(&options))
+    saved.publish("repro", &[&options.source], || repro::test(&options))
+}
+
+fn report_chain(arguments: Chain) -> Result<u8> {
+    let Chain { steps, results, source, expect, saved } = arguments;
+    let inputs: Vec<_> = steps.iter().map(|step| &step.path).chain(&expect).chain([&source]).collect();
+    saved.publish("chain", &inputs, || chain::report(&steps, &results, &source, expect.as_deref()))
 }
 
 fn sign(report: &Path, key: &Path, output: &Path) -> Result<u8> {
@@ -87,10 +93,6 @@ fn check(attestation: &Path, key: &Path, artifact: &Path) -> Result<u8> {
         Check::NotSigned => say(1, format!("FAILED: {attestation} was changed, or was not signed with {key}")),
         Check::NotListed => say(1, format!("FAILED: {attestation} does not list {artifact} (sha256 {})", found.sha256)),
     }
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn say(status: u8, line: String) -> Result<u8> {

@@ -2,12 +2,13 @@
 
 use super::arguments::Saved;
 use anyhow::{Context, Result, ensure};
+use moth_verify::diff::read;
 use moth_verify::report::Report;
 use std::fmt::Display;
 use std::fs::{self, Permissions};
 use std::io::{ErrorKind, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 
 /// A reader that has gone, as `head` does, is no error.
 pub fn print(text: impl Display) -> Result<()> {
@@ -18,13 +19,32 @@ pub fn print(text: impl Display) -> Result<()> {
 }
 
 /// Tells a mistake in an output's name before any long work, and before an input is lost.
-pub fn check_output(output: &Path, inputs: &[&Path]) -> Result<()> {
-    let identity = |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
-    let is_input = identity(output).is_some() && inputs.iter().any(|input| identity(input) == identity(output));
-    ensure!(!is_input, "cannot write {}: it is an input", output.display());
-    ensure!(!output.is_dir(), "cannot write {}: it is a folder", output.display());
-    ensure!(output.with_file_name(".").is_dir(), "cannot write {}: its folder does not exist", output.display());
+pub fn check_output(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
+    let name = output.display();
+    ensure!(!output.is_dir(), "cannot write {name}: it is a folder");
+    ensure!(output.with_file_name(".").is_dir(), "cannot write {name}: its folder does not exist");
+    if !output.is_file() {
+        return Ok(());
+    }
+    let real = real_path(output);
+    for input in inputs.iter().filter_map(|input| input.as_ref().canonicalize().ok()) {
+        ensure!(real != input, "cannot write {name}: it is an input");
+        ensure!(
+            !real.starts_with(&input) || is_expendable(&real),
+            "cannot write {name}: it is a file of an input folder, and not an earlier report"
+        );
+    }
     Ok(())
+}
+
+fn is_expendable(file: &Path) -> bool {
+    read(file).is_ok_and(|bytes| bytes.is_empty() || Report::is_saved_as(&bytes))
+}
+
+/// Where a file will lie, whatever links and `..` lead there.
+fn real_path(path: &Path) -> PathBuf {
+    let beside = || Some(path.with_file_name(".").canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(beside).unwrap_or_else(|| path.to_owned())
 }
 
 pub fn save(path: &Path, text: &str) -> Result<()> {
@@ -33,7 +53,7 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return fs::write(path, text);
         }
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = real_path(path);
         let readable = Permissions::from_mode(0o666);
         let mut file = tempfile::Builder::new().permissions(readable).tempfile_in(path.with_file_name("."))?;
         file.write_all(text.as_bytes())?;
@@ -47,17 +67,24 @@ impl Saved {
     /// Makes a report, prints it, saves it, and gives its exit status.
     ///
     /// A failure is saved too, as a report that could not tell, so that an older "same" is not taken for this run's.
-    pub fn publish(&self, command: &str, inputs: &[&Path], make: impl FnOnce() -> Result<Report>) -> Result<u8> {
+    pub fn publish(
+        &self,
+        command: &str,
+        inputs: &[impl AsRef<Path>],
+        make: impl FnOnce() -> Result<Report>,
+    ) -> Result<u8> {
         self.json.iter().chain(&self.html).try_for_each(|output| check_output(output, inputs))?;
-        ensure!(self.json.is_none() || self.json != self.html, "--json and --html name the same file");
+        if let (Some(json), Some(html)) = (&self.json, &self.html) {
+            ensure!(real_path(json) != real_path(html), "--json and --html name the same file");
+        }
         match make() {
             Ok(report) => {
-                print(&report)?;
-                self.save(&report)?;
+                // Neither form is lost because the other cannot be written.
+                self.save(&report).and(print(&report))?;
                 Ok(report.verdict.status())
             }
             Err(error) => {
-                self.save(&moth_verify::failure(command, &error))?;
+                self.save(&Report::of_failure(command, &error))?;
                 Err(error)
             }
         }

@@ -95,9 +95,6 @@ impl Control<'_> {
                 job.programs.push((format!("bin/{name}"), self.stand_in(name, &path)));
             }
         }
-        let mut search = self.workshop.path.join("bin:").into_os_string();
-        search.push(&self.workshop.environment["PATH"]);
-        job.variables.push(("PATH", search));
         let journal = self.workshop.run(&job)?.journal;
         let calls: BTreeSet<_> = journal.lines().filter_map(|line| line.split_once(' ')).collect();
         let (own, others): (Vec<_>, Vec<_>) = calls.into_iter().partition(|(compiler, _)| *compiler == "$CC");

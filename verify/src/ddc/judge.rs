@@ -6,7 +6,7 @@ use super::{Suspect, lineage};
 use crate::diff::compare_bytes;
 use crate::isolate::workshop::{Job, Workshop};
 use crate::report::{self, Artifact, Report, Verdict};
-use crate::wording::in_words;
+use crate::wording::{TRUST_IN_SOURCE, in_words, trust_in_diversity};
 use anyhow::Result;
 
 pub struct Judge<'a> {
@@ -41,10 +41,10 @@ impl Judge<'_> {
             "$CC compiled the source: in a control run where it refuses every source file, the build fails.".into(),
         );
         report.trusted.extend([
-            "The source. A back door that is written there is built faithfully, and only reading finds it.".into(),
+            TRUST_IN_SOURCE.into(),
             match self.arms {
                 [arm] => format!("That {} does not carry the same back door as the suspect.", arm.name),
-                _ => format!("That {} do not all carry the same back door.", self.arm_names()),
+                arms => trust_in_diversity(&self.arm_names(), arms.len()),
             },
             "The kernel, the processor, and this moth-verify with the compiler that built it.".into(),
         ]);

@@ -35,7 +35,7 @@ pub struct Suspect {
 
 impl Suspect {
     pub fn read(path: &Path) -> Result<Suspect> {
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read the suspect {}", path.display()))?;
+        let bytes = crate::diff::read(path).context("the suspect")?;
         ensure!(!bytes.is_empty(), "the suspect {} is empty", path.display());
         Ok(Suspect { name: label(path), bytes })
     }
@@ -43,7 +43,7 @@ impl Suspect {
 
 /// Carries out the plan. Whatever keeps it from a verdict is told in a report that could not tell.
 pub fn audit(plan: &Plan, suspect: Option<&Suspect>, options: &Options) -> Report {
-    let mut report = build_and_judge(plan, suspect, options).unwrap_or_else(|error| crate::failure("ddc", &error));
+    let mut report = build_and_judge(plan, suspect, options).unwrap_or_else(|error| Report::of_failure("ddc", &error));
     report.sources =
         plan.inputs.iter().map(|input| input.source.artifact(&format!("source of {}", input.name))).collect();
     report.notes.extend(plan.notes.iter().cloned());
@@ -59,9 +59,7 @@ pub fn build_from_first_root(plan: &Plan, options: &Options) -> Result<Vec<u8>> 
 fn workshop_for(plan: &Plan, options: &Options) -> Result<Workshop> {
     let timeout = Duration::from_secs(options.timeout.or(plan.timeout).unwrap_or(DEFAULT_TIMEOUT));
     let folders: Vec<_> = plan.inputs.iter().map(|input| input.source.folder.as_path()).collect();
-    let mut workshop = Workshop::new(Logs::new(options.logs.as_deref())?, timeout, &folders)?;
-    workshop.environment.extend(plan.environment.iter().cloned());
-    Ok(workshop)
+    Workshop::new(Logs::new(options.logs.as_deref())?, timeout, &folders, &plan.environment)
 }
 
 fn build_and_judge(plan: &Plan, suspect: Option<&Suspect>, options: &Options) -> Result<Report> {
@@ -69,7 +67,14 @@ fn build_and_judge(plan: &Plan, suspect: Option<&Suspect>, options: &Options) ->
     for input in &plan.inputs {
         input.source.refuse_binaries(&input.binary_inputs, suspect_bytes)?;
     }
-    let workshop = workshop_for(plan, options)?;
+    ensure!(
+        !options.run_suspect || plan.inputs.len() == 1,
+        "--run-suspect needs a compiler that builds itself, and this recipe has a [parent] build it"
+    );
+    let mut workshop = workshop_for(plan, options)?;
+    if let Some(bytes) = suspect_bytes {
+        workshop.hide_program(bytes);
+    }
     ensure!(
         !options.run_suspect || workshop.has_sandbox(),
         "--run-suspect needs a sandbox, and none is at hand: it takes bubblewrap (bwrap) and a kernel that lets \

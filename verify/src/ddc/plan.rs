@@ -156,6 +156,6 @@ impl Input {
 }
 
 fn cargo_environment() -> Vec<(String, OsString)> {
-    let kept = CARGO_VARIABLES.iter().filter_map(|&name| Some((name.to_owned(), std::env::var_os(name)?)));
-    kept.chain(rust_homes()).collect()
+    let kept = CARGO_VARIABLES.iter().filter_map(|&name| Some((name, std::env::var_os(name)?)));
+    kept.chain(rust_homes()).map(|(name, value)| (name.to_owned(), value)).collect()
 }

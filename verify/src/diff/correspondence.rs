@@ -14,7 +14,7 @@ use std::ops::Range;
 const LONGEST_COMPARED: usize = 4096;
 
 pub struct Correspondence<'a> {
-    pairing: &'a Pairing<'a>,
+    pub pairing: &'a Pairing<'a>,
     /// By the index of the piece in `a`. Partners that have none match item for item.
     pub alignments: FxHashMap<usize, Alignment>,
     /// Stretches of `a`, in order, each with its start in `b`.

@@ -7,10 +7,11 @@ use super::items::{self, Form, Item};
 use super::ledger::{Class, Ledger};
 use super::listing;
 use super::model::{Action, Change, Comparison, Hunk, Kind, Row};
-use super::pairing::Pairing;
+use super::pairing::{Pairing, stem};
 use super::sequence::{self, Match};
 use super::stretch::{Half, Stretch};
-use crate::report::plural;
+use super::telling;
+use crate::wording::plural;
 
 // A report shows this much in detail, and counts the rest.
 const MOST_CHANGES: usize = 5_000;
@@ -20,6 +21,9 @@ const MOST_HUNKS: usize = 100;
 const MOST_HUNKS_OF_TABLE: usize = 5;
 const MOST_ROWS_OF_TABLE_HUNK: usize = 8;
 const CONTEXT: usize = 2;
+
+/// A function that changed in more places shows the most telling ones first.
+const MOST_HUNKS_IN_ORDER: usize = 6;
 
 /// `guide` names the places of two images that are mere bytes.
 pub fn explain(a: &Image, b: &Image, guide: Option<&Image>) -> Comparison {
@@ -78,7 +82,7 @@ impl Explainer<'_> {
         let changed_places = reordered.iter().filter(&mut settle).count();
 
         let mut change = Change::new(a.kind(left), Action::Changed, String::new(), String::new());
-        let (mut amounts, mut shown_until) = ([0; 2], 0);
+        let (mut stretches, mut shown_until) = (Vec::new(), 0);
         let mut gaps = sequence::gaps(&settled, a_items.len(), b_items.len()).peekable();
         while let Some((a_gap, b_gap)) = gaps.next() {
             let until_next = gaps.peek().map_or(a_items.len(), |next| next.0.start) - a_gap.end;
@@ -90,7 +94,14 @@ impl Explainer<'_> {
                 Half { image: a, piece: left, all: &a_items, gap: a_gap, items: old },
                 Half { image: b, piece: right, all: &b_items, gap: b_gap, items: new },
             ];
-            self.report_stretch(&Stretch { halves, context }, &mut change, &mut amounts);
+            stretches.push(Stretch { halves, context });
+        }
+        if change.kind == Kind::Function && stretches.len() > MOST_HUNKS_IN_ORDER {
+            telling::put_first(&mut stretches, self.correspondence.pairing);
+        }
+        let mut amounts = [0; 2];
+        for stretch in &stretches {
+            self.report_stretch(stretch, &mut change, &mut amounts);
         }
         if changed_places > 0 && change.kind == Kind::Data && change.hunks.is_empty() {
             let section = &a.sections[left.section].name;
@@ -184,7 +195,8 @@ impl Explainer<'_> {
             self.found.moved.objects += usize::from(change.kind == Kind::Object);
         }
         let [old_name, new_name] = [(a, left), (b, right)].map(|(image, piece)| listing::piece_name(image, piece));
-        if left.name.is_some() && right.name.is_some() && old_name != new_name {
+        // A number that the compiler added to a name is the symbol table's affair.
+        if left.name.is_some() && right.name.is_some() && stem(&old_name) != stem(&new_name) {
             self.record(Change::new(change.kind, Action::Renamed, old_name.clone(), format!("now {new_name}")));
         }
         change.name = if left.name.is_none() && right.name.is_some() { new_name } else { old_name };
@@ -223,16 +235,12 @@ impl Explainer<'_> {
                 _ => listing::data(image, item),
             });
             let row = |line| {
-                if side == 0 {
-                    Row { changed: true, a: Some(line), b: None }
-                } else {
-                    Row { changed: true, a: None, b: Some(line) }
-                }
+                let (a, b) = on_side(side, line);
+                Row { changed: true, a, b }
             };
             let rows: Vec<Row> = lines.take(limit).map(row).collect();
             self.rows_left -= rows.len();
-            let span = Some((first.range.start..last.range.end).into());
-            let (a, b) = if side == 0 { (span, None) } else { (None, span) };
+            let (a, b) = on_side(side, (first.range.start..last.range.end).into());
             let rows_omitted = if limit == 0 { 0 } else { items.len().saturating_sub(rows.len()) };
             change.hunks.push(Hunk { a, b, note: String::new(), rows, rows_omitted });
         }
@@ -271,4 +279,8 @@ impl Explainer<'_> {
         self.found.maps = maps.map(|(ledger, image)| ledger.into_map(self.guide.unwrap_or(image))).collect();
         self.found
     }
+}
+
+fn on_side<T>(side: usize, value: T) -> (Option<T>, Option<T>) {
+    if side == 0 { (Some(value), None) } else { (None, Some(value)) }
 }

@@ -2,7 +2,8 @@
 
 use super::model::{Action, Change, Comparison, Kind};
 use super::{compare_bytes, read};
-use crate::report::{Artifact, Verdict, plural};
+use crate::report::{Artifact, Verdict};
+use crate::wording::plural;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};

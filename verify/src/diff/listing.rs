@@ -52,7 +52,10 @@ fn referent(image: &Image, from: usize, address: u64) -> String {
     }
     if piece.is_rest {
         let bytes = text::name_at(image.referent(position, 4 * LONGEST_QUOTE), 0);
-        let is_plain = image.role(piece) == Role::Constants && image.pointers_in(&(position..position + 1)).is_empty();
+        // tcc keeps strings among variables, where a few letters are more likely a number.
+        let may_be_text =
+            image.role(piece) == Role::Constants || image.role(piece) == Role::Variables && bytes.len() > 4;
+        let is_plain = may_be_text && image.pointers_in(&(position..position + 1)).is_empty();
         return match (text::as_text(bytes).filter(|_| is_plain), image.section_at(position)) {
             (Some(text), _) if text.chars().count() > LONGEST_QUOTE => {
                 format!("{:?}..", text.chars().take(LONGEST_QUOTE).collect::<String>())

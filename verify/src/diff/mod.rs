@@ -22,13 +22,13 @@ mod model;
 mod pairing;
 mod sequence;
 mod stretch;
+mod telling;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
 
 use crate::report::{Artifact, Verdict};
 use anyhow::{Context, Result, bail, ensure};
-pub use folder::artifact as folder_artifact;
 use image::Image;
 pub use model::*;
 use std::{fs::File, io::Read, ops::Range, path::Path};
@@ -57,7 +57,13 @@ pub fn compare_bytes(a_name: &str, a: &[u8], b_name: &str, b: &[u8]) -> Comparis
     Comparison { verdict, a, b, ..explanation }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+/// The digest of a file or a folder, as comparisons give it.
+pub fn artifact_at(name: &str, path: &Path) -> Result<Artifact> {
+    if path.is_dir() { folder::artifact(name, path) } else { Ok(Artifact::of(name, &read(path)?)) }
+}
+
+/// A file's bytes, unless there are too many to compare.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let file = File::open(path)?;
         let size = file.metadata()?.len();

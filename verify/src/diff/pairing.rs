@@ -157,7 +157,7 @@ pub fn string_key(image: &Image, position: usize) -> u64 {
 }
 
 /// A name without the number or hash that a compiler adds, as in `table.3` and Rust's `_ZN4main17h0123456789abcdefE`.
-fn stem(name: &str) -> &str {
+pub fn stem(name: &str) -> &str {
     match name.rsplit_once("17h") {
         Some((stem, hash)) if hash.len() >= 17 => stem,
         _ => name.trim_end_matches(|letter: char| letter.is_ascii_digit()).strip_suffix('.').unwrap_or(name),

@@ -4,7 +4,7 @@ pub mod process;
 pub mod source;
 pub mod workshop;
 
-use crate::report::printable;
+use crate::wording::printable;
 use std::ffi::OsString;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,10 +24,10 @@ pub fn silence_progress() {
 }
 
 /// Where Rust's tools are, for a build whose `HOME` is not the user's.
-pub fn rust_homes() -> Vec<(String, OsString)> {
-    let home = |(name, usual): (&str, &str)| {
+pub fn rust_homes() -> Vec<(&'static str, OsString)> {
+    let home = |(name, usual): (&'static str, &str)| {
         let folder = std::env::var_os(name).or_else(|| Some(std::env::home_dir()?.join(usual).into()))?;
-        Some((name.to_owned(), folder))
+        Some((name, folder))
     };
     [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")].into_iter().filter_map(home).collect()
 }

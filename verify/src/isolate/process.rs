@@ -31,8 +31,8 @@ pub fn supervised() -> Command {
 }
 
 /// The first executable file of this name in a list of folders such as `PATH`.
-pub fn find_program(name: &str, folders: &OsStr) -> Option<PathBuf> {
-    std::env::split_paths(folders).map(|folder| folder.join(name)).find(|path| is_executable(path))
+pub fn find_program(name: impl AsRef<Path>, folders: &OsStr) -> Option<PathBuf> {
+    std::env::split_paths(folders).map(|folder| folder.join(&name)).find(|path| is_executable(path))
 }
 
 pub fn is_executable(path: &Path) -> bool {

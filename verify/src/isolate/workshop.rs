@@ -30,6 +30,9 @@ const HOME_OF_AUDITS: &str = "/tmp/moth-verify";
 /// All that a sandboxed step can see of this machine.
 const SYSTEM_FOLDERS: [&str; 9] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix"];
 
+const HIDDEN_PROGRAM: &str =
+    "#!/bin/sh\necho \"moth-verify: ${0##*/} is the suspect, which no step may run\" >&2\nexit 126\n";
+
 /// A child forked while another thread writes a program would hold it open, and it could not be run.
 static WRITING_OR_FORKING: Mutex<()> = Mutex::new(());
 
@@ -37,7 +40,11 @@ pub struct Workshop {
     /// Where every step finds itself.
     pub path: PathBuf,
     /// The clean environment of every step.
-    pub environment: BTreeMap<String, OsString>,
+    environment: BTreeMap<String, OsString>,
+    /// The recipe's or the user's `PATH`, without the folders that are under suspicion.
+    search: OsString,
+    /// The names on it that lead to the suspect.
+    hidden: Vec<OsString>,
     has_namespaces: bool,
     timeout: Duration,
     logs: Logs,
@@ -47,7 +54,7 @@ pub struct Job<'a> {
     pub label: String,
     pub source: &'a Source,
     pub command: &'a str,
-    /// Programs to put beside the source, by their paths in the workshop.
+    /// Programs to put beside the source, by their paths in the workshop. Those in `bin` come first on `PATH`.
     pub programs: Vec<(String, Vec<u8>)>,
     pub variables: Vec<(&'static str, OsString)>,
     pub sandboxed: bool,
@@ -62,33 +69,53 @@ pub struct Outcome {
 }
 
 impl Workshop {
-    /// `suspects` are folders whose programs no step may find through `PATH`.
-    pub fn new(logs: Logs, timeout: Duration, suspects: &[&Path]) -> Result<Workshop> {
+    /// `suspects` are folders whose programs no step may find through `PATH`. Every step also gets the `variables`.
+    pub fn new(
+        logs: Logs,
+        timeout: Duration,
+        suspects: &[&Path],
+        variables: &[(String, OsString)],
+    ) -> Result<Workshop> {
         let path = private_folder()?.join("work");
         fs::create_dir_all(&path)?;
-        let search = std::env::var_os("PATH").unwrap_or_default();
+        let mut variables: BTreeMap<_, _> = variables.iter().cloned().collect();
+        let search = variables.remove("PATH").or_else(|| std::env::var_os("PATH")).unwrap_or_default();
         let search = std::env::split_paths(&search).filter(|folder| {
             let is_outside = |real: PathBuf| !suspects.iter().any(|suspect| real.starts_with(suspect));
             folder.is_absolute() && folder.canonicalize().is_ok_and(is_outside)
         });
+        let search: Vec<PathBuf> = search.collect();
         let environment = [
-            ("PATH", std::env::join_paths(search)?),
+            ("PATH", std::env::join_paths([&path.join("bin")].into_iter().chain(&search))?),
             ("HOME", path.join("home").into()),
             ("TMPDIR", path.join("tmp").into()),
             ("OUT", path.join("out").into()),
             ("LC_ALL", "C".into()),
             ("TZ", "UTC0".into()),
         ];
-        let environment = environment.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        let environment =
+            environment.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(variables).collect();
         let mut probe = Command::new("/bin/sh");
         mount_privately(probe.args(["-c", ":"]), &path, &path)?;
         let has_namespaces = std::env::var_os("MOTH_VERIFY_NO_NAMESPACES").is_none()
             && probe.status().is_ok_and(|status| status.success());
-        Ok(Workshop { path, environment, has_namespaces, timeout, logs })
+        let search = std::env::join_paths(search)?;
+        Ok(Workshop { path, environment, search, hidden: Vec::new(), has_namespaces, timeout, logs })
     }
 
     pub fn find_program(&self, name: &str) -> Option<PathBuf> {
-        find_program(name, &self.environment["PATH"])
+        find_program(name, &self.search)
+    }
+
+    /// From now on, a step that calls a program with these bytes through `PATH` gets one that fails.
+    pub fn hide_program(&mut self, bytes: &[u8]) {
+        let has_bytes = |path: &Path| {
+            path.metadata().is_ok_and(|it| it.len() == bytes.len() as u64) && fs::read(path).is_ok_and(|it| it == bytes)
+        };
+        let installed = std::env::split_paths(&self.search).flat_map(fs::read_dir).flatten().flatten();
+        let is_found = |entry: &fs::DirEntry| find_program(entry.file_name(), &self.search) == Some(entry.path());
+        let copies = installed.filter(|entry| has_bytes(&entry.path()) && is_found(entry));
+        self.hidden = copies.map(|entry| entry.file_name()).collect();
     }
 
     pub fn has_sandbox(&self) -> bool {
@@ -113,7 +140,7 @@ impl Workshop {
         progress(&format!("  {} ..", job.label));
         let running = {
             let _alone = WRITING_OR_FORKING.lock();
-            lay_out(job, bench.folder()).context("cannot copy the source")?;
+            self.lay_out(job, bench.folder()).context("cannot copy the source")?;
             self.logs.start(&job.label, &mut self.command(job, bench.folder())?)?
         };
         let ending = running.finish(self.timeout).with_context(|| format!("the step \"{}\" was stopped", job.label))?;
@@ -126,6 +153,20 @@ impl Workshop {
         let output = read("out")?.filter(|bytes| !bytes.is_empty());
         let journal = String::from_utf8_lossy(&read("journal")?.unwrap_or_default()).into_owned();
         Ok(Outcome { ending, output, journal })
+    }
+
+    fn lay_out(&self, job: &Job, folder: &Path) -> Result<()> {
+        job.source.write(&folder.join("source"), Checkout::default())?;
+        for name in ["home", "tmp", "bin"] {
+            fs::create_dir(folder.join(name))?;
+        }
+        for (name, bytes) in &job.programs {
+            write_program(&folder.join(name), bytes)?;
+        }
+        for name in &self.hidden {
+            write_program(&folder.join("bin").join(name), HIDDEN_PROGRAM.as_bytes())?;
+        }
+        Ok(())
     }
 
     fn command(&self, job: &Job, folder: &Path) -> Result<Command> {
@@ -205,17 +246,6 @@ pub fn empty(folder: &Path) -> Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }?;
-    }
-    Ok(())
-}
-
-fn lay_out(job: &Job, folder: &Path) -> Result<()> {
-    job.source.write(&folder.join("source"), Checkout::default())?;
-    for name in ["home", "tmp", "bin"] {
-        fs::create_dir(folder.join(name))?;
-    }
-    for (name, bytes) in &job.programs {
-        write_program(&folder.join(name), bytes)?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@
 
 use super::{Report, words};
 use crate::diff::{Change, Comparison, FileMap, Hunk};
+use crate::wording::printable;
 use anyhow::Result;
 use minijinja::{Environment, Value, context, escape_formatter};
 use serde::Serialize;
@@ -12,19 +13,23 @@ use serde::Serialize;
 /// How many colours the style sheet has for hashes that occur more than once.
 const COLOURS: usize = 6;
 
+/// How every page starts.
+pub const OPENING: &str = "<!doctype html>\n<html lang=\"en\">\n<meta name=\"generator\" content=\"moth-verify\">\n";
+
 pub fn page(report: &Report) -> Result<String> {
     let mut templates = Environment::new();
     templates.set_trim_blocks(true);
     templates.set_lstrip_blocks(true);
     templates.set_formatter(|out, state, value| match value.as_str().filter(|_| !value.is_safe()) {
-        Some(text) => escape_formatter(out, state, &Value::from(words::printable(text))),
+        Some(text) => escape_formatter(out, state, &Value::from(printable(text))),
         None => escape_formatter(out, state, value),
     });
     templates.add_filter("hex", |number: u64| format!("{number:x}"));
     templates.add_template("page.html", include_str!("page.html"))?;
     let comparisons: Vec<Value> = report.comparisons.iter().map(comparison).collect();
     let style = Value::from_safe_string(include_str!("page.css").to_owned());
-    Ok(templates.get_template("page.html")?.render(context! { report, style, comparisons, chain => chain(report) })?)
+    let values = context! { report, style, comparisons, chain => chain(report) };
+    Ok(OPENING.to_owned() + templates.get_template("page.html")?.render(values)?.trim_start())
 }
 
 /// Steps with equal hashes get equal colours.

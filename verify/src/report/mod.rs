@@ -1,6 +1,6 @@
 //! The report that `diff`, `ddc` and `repro` make, and its three forms: text, JSON and HTML.
 //!
-//! `docs/reports.md` describes the JSON. A saved report holds no times and no absolute paths.
+//! `docs/reports.md` describes the JSON. A report holds no times and no absolute paths, unless it quotes an error.
 
 mod html;
 #[cfg(test)]
@@ -9,10 +9,9 @@ mod text;
 mod words;
 
 use crate::diff::Comparison;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
-pub use words::{plural, printable};
 
 const FORMAT: &str = "moth-verify-report";
 const VERSION: u32 = 1;
@@ -106,12 +105,27 @@ impl Report {
         report
     }
 
+    /// The report of a command that an error kept from its verdict. Further lines of the error, such as the end of a
+    /// log, become notes.
+    pub fn of_failure(command: &str, error: &Error) -> Report {
+        let message = format!("{error:#}");
+        let mut lines = message.lines();
+        let mut report = Report::new(command, Verdict::Unknown, lines.next().unwrap_or_default());
+        report.notes.extend(lines.map(|line| format!("> {line}")));
+        report
+    }
+
     pub fn from_json(json: &[u8]) -> Result<Report> {
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         let report: Report = serde_json::from_slice(json).context("not a JSON report")?;
         ensure!(report.format == FORMAT, "not a report of moth-verify: its \"format\" is not \"{FORMAT}\"");
         ensure!(report.version == VERSION, "the report has version {}, and this tool reads {VERSION}", report.version);
         Ok(report)
+    }
+
+    /// Whether these bytes are a saved report, in either form.
+    pub fn is_saved_as(bytes: &[u8]) -> bool {
+        bytes.starts_with(html::OPENING.as_bytes()) || Report::from_json(bytes).is_ok()
     }
 
     pub fn to_json(&self) -> Result<String> {

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::diff::tests::{compare, is_installed, tiny_program};
+use crate::wording::printable;
 use std::{fs, os::unix::fs::MetadataExt, process::Command};
 
 const MARKUP: &str = "\"'><img src=x onerror=alert(1)>";

@@ -1,8 +1,8 @@
 //! Reports as text for a terminal. Every line goes through `printable`, so nothing from a file can steer it.
 
-use super::words::{self, plural, printable};
-use super::{Artifact, Report, Verdict};
+use super::{Artifact, Report, Verdict, words};
 use crate::diff::{Change, Comparison, Hunk, Kind, Line};
+use crate::wording::{plural, printable};
 use std::fmt::{self, Display, Formatter};
 
 // The text shows this much, and the JSON and HTML reports more.

@@ -2,22 +2,7 @@
 
 use super::Verdict;
 use crate::diff::{Action, Cause, Change, Comparison, Hunk, Kind, Moved, Place};
-
-/// Spells out the characters that could steer a terminal, reorder a line or hide.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for letter in text.chars() {
-        match letter {
-            ' '..='~' => shown.push(letter),
-            _ => shown.extend(letter.escape_debug()),
-        }
-    }
-    shown
-}
-
-pub fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+use crate::wording::plural;
 
 pub fn headline(comparison: &Comparison) -> String {
     let (a, b) = (&comparison.a.name, &comparison.b.name);

@@ -3,6 +3,7 @@
 use super::Options;
 use super::clock::{HeldClock, earliest_second, latest_second};
 use super::factor::{Factor, Machine, fix_addresses};
+use crate::diff::artifact_at;
 use crate::isolate::process::{Ending, Logs, supervised};
 use crate::isolate::source::{Checkout, Source};
 use crate::isolate::workshop::{empty, private_temporary_folder};
@@ -13,6 +14,8 @@ use anyhow::{Context, Result, bail, ensure};
 use nix::sched::{CpuSet, sched_setaffinity};
 use nix::sys::stat::{Mode, umask};
 use nix::unistd::Pid;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -21,6 +24,11 @@ use std::time::Duration;
 
 /// A year, a month and more, so that every field of a date changes.
 const TIME_SHIFT: Duration = Duration::from_secs(((398 * 24 + 6) * 60 + 23) * 60 + 17);
+
+/// More than a build's variables add to the user's.
+const ROOM_FOR_VARIABLES: usize = 4096;
+
+type Environment = BTreeMap<OsString, OsString>;
 
 pub struct Builder<'a> {
     machine: &'a Machine,
@@ -84,9 +92,8 @@ impl<'a> Builder<'a> {
             fs::create_dir_all(copy.join(parent))?;
         }
         let mut command = supervised();
-        command.args(&self.options.command).current_dir(&copy).env("PWD", &copy).env_remove("OLDPWD");
-        self.set_environment(&mut command, varied, &work)?;
-        self.clock.iter().for_each(|clock| clock.show_to(&mut command, shift));
+        let environment = self.environment(varied, &work, &copy, shift)?;
+        command.args(&self.options.command).current_dir(&copy).env_clear().envs(environment);
         self.set_process(&mut command, varied, checkout.umask)?;
         let began = earliest_second();
         if let Ending::Failed(how) = self.logs.start(label, &mut command)?.finish(self.options.timeout)? {
@@ -100,7 +107,7 @@ impl<'a> Builder<'a> {
         let made = copy.join(self.artifact).canonicalize().ok().with_context(|| format!("it did not make {name}"))?;
         ensure!(made.starts_with(copy.canonicalize()?), "{name} is a link that leads out of the build's folder");
         ensure!(!fs::read_dir(&made).is_ok_and(|mut files| files.next().is_none()), "the folder {name} is empty");
-        let artifact = crate::artifact_at(&name, &made)?;
+        let artifact = artifact_at(&name, &made)?;
         let kept_at = self.folder.path().join(&artifact.sha256);
         if !kept_at.exists() {
             fs::rename(made, &kept_at)?;
@@ -109,20 +116,30 @@ impl<'a> Builder<'a> {
     }
 
     /// The user's own environment is the start, since the build may need it.
-    fn set_environment(&self, command: &mut Command, varied: &[Factor], work: &Path) -> Result<()> {
-        command.envs(rust_homes()).env_remove("CARGO_TARGET_DIR").env_remove("LANGUAGE");
-        command.env("TZ", if varied.contains(&Factor::Timezone) { "LINT-14" } else { "UTC0" });
+    fn environment(&self, varied: &[Factor], work: &Path, copy: &Path, shift: Duration) -> Result<Environment> {
+        let mut environment: Environment = std::env::vars_os().collect();
+        environment
+            .retain(|name, _| !["CARGO_TARGET_DIR", "LANGUAGE", "OLDPWD"].iter().any(|unwanted| name == unwanted));
+        let mut set = |name: &str, value: OsString| environment.insert(name.into(), value);
+        for (name, value) in rust_homes().into_iter().chain(self.clock.iter().flat_map(|clock| clock.variables(shift)))
+        {
+            set(name, value);
+        }
+        set("PWD", copy.into());
+        set("TZ", if varied.contains(&Factor::Timezone) { "LINT-14" } else { "UTC0" }.into());
         let locale = self.machine.locale.as_deref().filter(|_| varied.contains(&Factor::Locale)).unwrap_or("C");
-        command.env("LC_ALL", locale).env("LANG", locale);
+        set("LC_ALL", locale.into());
+        set("LANG", locale.into());
         if varied.contains(&Factor::Home) {
             fs::create_dir(work.join("another-home"))?;
-            command.env("HOME", work.join("another-home"));
+            set("HOME", work.join("another-home").into());
         }
         if varied.contains(&Factor::Environment) {
-            command.envs(["USER", "LOGNAME", "HOSTNAME"].map(|name| (name, "somebody-else")));
-            command.env("MOTH_VERIFY_VARIED", "a variable that no build should notice");
+            for name in ["USER", "LOGNAME", "HOSTNAME", "MOTH_VERIFY_VARIED"] {
+                set(name, "somebody-else".into());
+            }
         }
-        Ok(())
+        Ok(padded(environment))
     }
 
     fn set_process(&self, command: &mut Command, varied: &[Factor], mask: u32) -> Result<()> {
@@ -139,6 +156,21 @@ impl<'a> Builder<'a> {
         unsafe { command.pre_exec(prepare) };
         Ok(())
     }
+}
+
+/// The environment lies at the top of the stack, so its size moves every local variable. With one size for all
+/// builds, only `aslr` is blamed for an address.
+fn padded(mut environment: Environment) -> Environment {
+    let size = |environment: &Environment| -> usize {
+        environment.iter().map(|(name, value)| name.len() + value.len() + "=\0".len() + size_of::<usize>()).sum()
+    };
+    // The kernel aligns the strings and the pointers to them separately, each to two words.
+    if environment.len().is_multiple_of(2) {
+        environment.insert("MOTH_VERIFY_ALIGNMENT".into(), OsString::new());
+    }
+    let padding = (size(&std::env::vars_os().collect()) + ROOM_FOR_VARIABLES).saturating_sub(size(&environment));
+    environment.insert("MOTH_VERIFY_PADDING".into(), ".".repeat(padding).into());
+    environment
 }
 
 impl Drop for Builder<'_> {

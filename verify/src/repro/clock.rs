@@ -21,6 +21,9 @@ const FAKETIME_FOLDERS: [&str; 5] = [
 /// for each. They get the real clock.
 const DEADLOCKING_TOOLS: [(&str, &str); 2] = [("rustc", "RUSTC"), ("rustdoc", "RUSTDOC")];
 
+/// libfaketime's time jumps in a program that changes its own time zone, so `date -u` must start in UTC.
+const DATE_IN_UTC: &str = r#"for word; do case $word in -u* | -Ru | --u*) export TZ=UTC0 ;; esac; done"#;
+
 /// The coarse clock behind `time()` and files' times may be a timer tick late.
 const CLOCK_LAG: Duration = Duration::from_millis(15);
 
@@ -39,7 +42,7 @@ pub struct HeldClock {
 }
 
 impl HeldClock {
-    /// `tools` is a folder to make, for the wrappers of programs that cannot have the library.
+    /// `tools` is a folder to make, for the wrappers of programs that the library upsets.
     pub fn new(library: &Path, tools: &Path) -> Result<HeldClock> {
         let mut variables: Vec<(_, OsString)> = vec![
             ("LD_PRELOAD", library.into()),
@@ -48,11 +51,15 @@ impl HeldClock {
         ];
         let search = std::env::var_os("PATH").unwrap_or_default();
         std::fs::create_dir(tools)?;
+        let wrap = |name: &str, preparation: &str, tool: PathBuf| {
+            let wrapper = format!("#!/bin/sh\n{preparation}\nexec {} \"$@\"\n", shell_word(tool));
+            write_program(&tools.join(name), wrapper.as_bytes())
+        };
+        find_program("date", &search).map(|date| wrap("date", DATE_IN_UTC, date)).transpose()?;
         for (name, variable) in DEADLOCKING_TOOLS {
             let chosen = std::env::var(variable).unwrap_or_else(|_| name.to_owned());
             let Some(tool) = find_program(&chosen, &search) else { continue };
-            let wrapper = format!("#!/bin/sh\nunset LD_PRELOAD\nexec {} \"$@\"\n", shell_word(tool));
-            write_program(&tools.join(name), wrapper.as_bytes())?;
+            wrap(name, "unset LD_PRELOAD", tool)?;
             variables.push((variable, tools.join(name).into()));
         }
         variables.push((
@@ -69,8 +76,9 @@ impl HeldClock {
         Ok(HeldClock { time: SystemTime::now(), variables, first_process, shared_names })
     }
 
-    pub fn show_to(&self, command: &mut Command, shift: Duration) {
-        command.envs(self.variables.iter().cloned()).env("FAKETIME", second_of(self.time + shift).to_string());
+    /// What shows the clock to a build.
+    pub fn variables(&self, shift: Duration) -> impl Iterator<Item = (&'static str, OsString)> {
+        self.variables.iter().cloned().chain([("FAKETIME", second_of(self.time + shift).to_string().into())])
     }
 }
 

@@ -69,14 +69,19 @@ impl Machine {
         let provided = |is_possible: bool, how: &str, lack| if is_possible { Ok(how.to_owned()) } else { Err(lack) };
         match factor {
             Factor::Path => Ok("another folder, with a longer and deeper name".into()),
-            Factor::Time if self.faketime.is_some() => Ok("the clock and the files' times, by over a year".into()),
+            Factor::Time if self.faketime.is_some() => Ok(
+                "the files' times and the clock by over a year, but a static program's clock only by a second or more"
+                    .into(),
+            ),
             Factor::Time => Ok("the files' times by over a year, but the clock only by a second or more: with \
                                 libfaketime, the date would change too"
                 .into()),
             Factor::Timezone => Ok("UTC, and 14 hours ahead of it".into()),
-            Factor::Locale => {
-                self.locale.as_ref().map(|it| format!("C and {it}")).ok_or("only the C locale is installed")
-            }
+            Factor::Locale => match &self.locale {
+                Some(other) if other.starts_with("C.") => Ok(format!("C and {other}, which differ only in encoding")),
+                Some(other) => Ok(format!("C and {other}")),
+                None => Err("only the C locale is installed"),
+            },
             Factor::Umask => Ok("022 and 077, for the source's files too".into()),
             Factor::Home => Ok("the user's own, and an empty one".into()),
             Factor::Environment => Ok("another user name, and further variables".into()),
@@ -90,7 +95,9 @@ impl Machine {
                 "fixed addresses, and random ones",
                 "this machine does not let address randomisation be switched",
             ),
-            Factor::Cpus => provided(self.cpus.len() > 1, "all processors, and one", "there is only one processor"),
+            Factor::Cpus => {
+                provided(self.cpus.len() > 1, "all processors to run on, and one", "there is only one processor")
+            }
         }
     }
 }

@@ -70,13 +70,24 @@ fn a_parent_builds_a_compiler_that_does_not_build_itself() {
     toy.shell("./suspect child/main.src built");
     assert_eq!(audit(&toy, &["built"]).expect(0, "byte for byte").report["sources"].as_array().unwrap().len(), 2);
     audit(&toy, &["suspect"]).expect(1, "is not the toycc");
+    audit(&toy, &["built", "--run-suspect"]).expect(2, "needs a compiler that builds itself");
+}
+
+#[test]
+fn a_build_cannot_reach_an_installed_suspect() {
+    let mut toy = toy();
+    toy.write("source/runtime.src", "echo runtime\n");
+    toy.shell("mkdir bin; ln -s ../suspect bin/toycc");
+    toy.variables.push(("PATH", format!("{}:{}", toy.path("bin").display(), std::env::var("PATH").unwrap())));
+    set_build(&toy, &format!("toycc runtime.src runtime && {BUILD}"));
+    audit(&toy, &["suspect"]).expect(2, "toycc is the suspect");
 }
 
 #[test]
 fn a_build_that_does_not_compile_with_cc_proves_nothing() {
     let mut toy = toy();
     toy.write("source/probe.src", "echo probe\n");
-    toy.shell("mkdir bin; cp suspect bin/cc");
+    toy.shell("mkdir bin; cp suspect bin/cc; echo >>bin/cc");
     toy.variables.push(("PATH", format!("{}:{}", toy.path("bin").display(), std::env::var("PATH").unwrap())));
     for build in [
         r#"cc toycc.src "$OUT""#,
@@ -147,7 +158,7 @@ fn an_unstable_build_accuses_nobody() {
 fn a_failing_step_is_named_with_its_log_and_replaces_an_older_report() {
     let toy = toy();
     audit(&toy, &["suspect"]).expect(0, "same");
-    assert_eq!(audit(&toy, &["missing"]).expect(2, "cannot read the suspect missing").report["verdict"], "unknown");
+    assert_eq!(audit(&toy, &["missing"]).expect(2, "the suspect: cannot read missing").report["verdict"], "unknown");
     set_build(&toy, "echo no luck; exit 3");
     audit(&toy, &["suspect"]).expect(2, "first: build first toycc").expect(2, "no luck");
     toy.shell("grep -q 'no luck' logs/*");
@@ -156,13 +167,6 @@ fn a_failing_step_is_named_with_its_log_and_replaces_an_older_report() {
     set_build(&toy, "sleep 600 & sleep 600");
     toy.write("recipe.toml", toy.read("recipe.toml").split("second =").next().unwrap());
     audit(&toy, &["suspect", "--timeout", "1"]).expect(2, "time limit of 1 s");
-}
-
-#[test]
-fn a_report_never_replaces_an_input() {
-    let toy = toy();
-    audit(&toy, &["suspect", "--html", "./suspect"]).expect(2, "it is an input");
-    assert!(toy.read("suspect").starts_with("#!/bin/sh"));
 }
 
 #[test]

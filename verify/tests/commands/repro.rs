@@ -47,6 +47,12 @@ fn factors_that_need_the_machine_are_named() {
 }
 
 #[test]
+fn the_size_of_the_environment_is_not_blamed_for_an_address() {
+    // The 28th field is where the stack starts.
+    assert_causes(&project(), "cut -d' ' -f28 /proc/self/stat >out", &["aslr"]);
+}
+
+#[test]
 fn factors_that_matter_only_together_are_found() {
     let build = r#"if [ "$(umask)$TZ" = 0077LINT-14 ]; then echo rare; else echo usual; fi >out"#;
     assert_causes(&project(), build, &["timezone", "umask"]);
@@ -55,7 +61,7 @@ fn factors_that_matter_only_together_are_found() {
 #[test]
 fn a_held_clock_shows_a_date() {
     if has("faketime --version") {
-        assert_causes(&project(), "date -u +%Y >out", &["time"]);
+        assert_causes(&project(), "date -u '+%Y %s' >out", &["time"]);
     }
 }
 

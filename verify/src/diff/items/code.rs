@@ -14,6 +14,12 @@ pub struct Step {
     fields: ConstantOffsets,
 }
 
+impl Step {
+    pub fn immediate(&self) -> Option<u64> {
+        (0..self.instruction.op_count()).find_map(|operand| self.instruction.try_immediate(operand).ok())
+    }
+}
+
 /// Decodes a span from its start. A byte that starts no instruction is a step of its own.
 pub fn steps<'a>(image: &'a Image, span: Range<usize>) -> impl Iterator<Item = Step> + 'a {
     let (bytes, base) = (&image.bytes[span.clone()], image.address_of(span.start).unwrap_or(0));
@@ -58,7 +64,7 @@ pub fn item(image: &Image, step: &Step, is_stub: bool) -> Item {
         true => certain(instruction.ip_rel_memory_address(), instruction.mnemonic() != Mnemonic::Lea),
         false => guess(instruction.memory_displacement64(), fields.displacement_size()),
     };
-    let immediate = (0..instruction.op_count()).find_map(|operand| instruction.try_immediate(operand).ok());
+    let immediate = step.immediate();
     let in_immediate = if instruction.op0_kind() == OpKind::NearBranch64 {
         certain(instruction.near_branch_target(), true)
     } else if is_stub && instruction.mnemonic() == Mnemonic::Push {

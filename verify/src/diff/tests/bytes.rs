@@ -64,3 +64,21 @@ fn a_changed_header_names_its_field() {
     b[24] += 11;
     assert_eq!(compare(&a, &b).edits[0].name, "ELF header: entry point");
 }
+
+#[test]
+fn vector_instructions_are_decoded() {
+    let (avx, avx512) = (b"\xc5\xfd\xef\xc0", b"\x62\xf1\xfd\x48\xef\xc0");
+    let text = compare(&tiny_program(avx, ["a", "b"]), &tiny_program(avx512, ["a", "b"])).to_string();
+    assert!(text.contains("vpxor ymm0, ymm0, ymm0") && text.contains("vpxorq zmm0, zmm0, zmm0"), "{text}");
+}
+
+#[test]
+fn among_many_changed_registers_a_new_constant_comes_first() {
+    let noise = |moves: [u8; 3]| Vec::from_iter((0..40).flat_map(|n| [moves, [0x83, 0xc1, n]]).flatten());
+    let (rax_from_rbx, rax_from_rdx, compare_with_12345) =
+        ([0x48, 0x89, 0xd8], [0x48, 0x89, 0xd0], b"\x3d\x39\x30\0\0");
+    let b = [&noise(rax_from_rdx)[..], compare_with_12345].concat();
+    let found = compare(&tiny_program(&noise(rax_from_rbx), ["a", "b"]), &tiny_program(&b, ["a", "b"]));
+    assert_eq!(found.changes[0].hunks.len(), 41);
+    assert!(found.to_string().lines().take(10).any(|line| line.ends_with("cmp eax, 0x3039")), "{found}");
+}

@@ -1,7 +1,7 @@
 //! Comparisons of folders.
 
 use super::*;
-use crate::diff::{compare_paths, folder_artifact};
+use crate::diff::{artifact_at, compare_paths};
 
 /// Compares two folders that are alike until `script` runs in the second.
 fn compare_after(script: &str) -> Comparison {
@@ -12,7 +12,7 @@ fn compare_after(script: &str) -> Comparison {
         Command::new("sh").args(["-c", &format!("{setup} && {script}")]).current_dir(&root).status().unwrap().success()
     );
     let found = compare_paths("a", &root.path().join("a"), "b", &root.path().join("b")).unwrap();
-    assert_eq!(folder_artifact("b", &root.path().join("b")).unwrap(), found.b);
+    assert_eq!(artifact_at("b", &root.path().join("b")).unwrap(), found.b);
     assert_eq!(found.a.sha256 != found.b.sha256, found.verdict == Verdict::Different);
     found
 }
