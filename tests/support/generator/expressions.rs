@@ -19,7 +19,7 @@ impl Generator {
         }
         let inner = depth - 1;
         let special = match (self.random.u32(..100), ty) {
-            (_, Type::Pointer(_) | Type::Slice(_)) => None,
+            (_, Type::Pointer(_) | Type::Slice(_) | Type::Closure(_)) => None,
             (0..=5, _) => {
                 let (condition, yes, no) =
                     (self.condition(inner), self.expression(ty, inner), self.expression(ty, inner));
@@ -53,6 +53,7 @@ impl Generator {
             (None, Type::Bool) => self.constant(ty),
             (None, Type::Pointer(target)) => self.pointer(target, depth),
             (None, Type::Slice(element)) => self.slice(element, depth),
+            (None, Type::Closure(number)) => self.closure(number),
             (None, _) => self.composite(ty, |this, part| this.expression(part, depth.min(2).saturating_sub(1))),
         }
     }
@@ -193,6 +194,18 @@ impl Generator {
         };
         let (left, right) = if self.chance(50) { (call, other) } else { (other, call) };
         format!("({left} {} {right})", self.pick(&TOTAL_OPERATORS))
+    }
+
+    fn closure(&mut self, ty: &Type) -> String {
+        let (outer, parameter) = (self.variables.clone(), self.name("x"));
+        self.variables.retain(|variable| !matches!(variable.ty, Type::List(_) | Type::Closure(_)));
+        self.variables[self.globals..].iter_mut().for_each(|copy| copy.writable = false);
+        self.declare(&parameter, ty.clone(), true);
+        // A closure may be called any number of times, so it gets no work to spend on calls.
+        let work = std::mem::replace(&mut self.work, WORK_LIMIT);
+        let body = self.expression(ty, 2);
+        (self.variables, self.work) = (outer, work);
+        format!("fn({parameter}: {ty}) -> {ty} {{ {body} }}")
     }
 
     fn generic_call(&mut self, ty: &Type, depth: u32) -> Option<String> {

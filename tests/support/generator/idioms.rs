@@ -183,10 +183,13 @@ impl Generator {
                 let place = this.pick(&places);
                 this.update(&place, &places);
             }
-            let step = match this.random.u32(..4) {
+            let step = match this.random.u32(..5) {
                 _ if this.overrun() > 0 => format!("{at} = {at}.next;"),
                 0 => format!("{at}.items = {last}.items[({last}.items.len / 2)..];"),
                 1 => format!("*{last} = *{at};"),
+                2 => format!(
+                    "{last}.value = if digest & 4 == 0 {{ {at}.value }} else {{ {at}.items.len as {element} }};"
+                ),
                 _ => format!("if {at}.next != nil {{ {at} = {at}.next; }}"),
             };
             this.line(step);

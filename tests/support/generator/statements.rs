@@ -52,7 +52,6 @@ impl Generator {
                 let value = self.expression(&ty, 2);
                 self.line(format!("println(\"{{}}\", {value});"));
             }
-            71..=74 if self.is_full() => self.closure(),
             75..=77 if self.is_full() => {
                 let assignment = self.assignment();
                 self.line(format!("defer {assignment}"));
@@ -190,19 +189,6 @@ impl Generator {
             }
         };
         self.line(statement);
-    }
-
-    fn closure(&mut self) {
-        let (ty, parameter) = (self.number_type(), self.name("x"));
-        let outer = self.variables.clone();
-        self.variables.retain(|variable| !matches!(variable.ty, Type::List(_) | Type::Closure(_)));
-        self.variables[self.globals..].iter_mut().for_each(|copy| copy.writable = false);
-        self.declare(&parameter, ty.clone(), true);
-        // A closure may be called any number of times, so it gets no work to spend on calls.
-        let work = std::mem::replace(&mut self.work, WORK_LIMIT);
-        let body = self.expression(&ty, 3);
-        (self.variables, self.work) = (outer, work);
-        self.bind(Type::Closure(ty.clone().into()), format!("fn({parameter}: {ty}) -> {ty} {{ {body} }}"));
     }
 
     pub(super) fn observe_from(&mut self, first: usize) {

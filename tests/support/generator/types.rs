@@ -133,6 +133,7 @@ impl Generator {
     pub(super) fn variable_type(&mut self) -> Type {
         match self.random.u32(..10) {
             0 | 1 => Type::Pointer(self.value_type(1).into()),
+            3 if self.is_full() => Type::Closure(self.number_type().into()),
             2 => Type::Slice(Type::Integer(self.pick(&self.favourites.clone())).into()),
             _ => self.value_type(2),
         }
