@@ -17,5 +17,6 @@ mod linking;
 mod machine_code;
 mod optimiser;
 mod own_code;
+mod proofs;
 mod seed;
 mod stage0;
