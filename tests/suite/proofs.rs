@@ -21,6 +21,14 @@ fn refusals(source: &str) -> String {
     outcome.stderr
 }
 
+/// Counted from 0. Any error but the prover's is a fault of the test.
+fn refused_lines(messages: &str) -> impl Iterator<Item = usize> {
+    messages.lines().filter_map(|line| line.split_once(": error: ")).map(move |(place, message)| {
+        assert!(message.starts_with("cannot prove") || message.contains("claims to end"), "{messages}");
+        place.split(':').nth(1).unwrap().parse::<usize>().unwrap() - 1
+    })
+}
+
 #[test]
 fn a_refused_call_shows_the_measure_and_what_was_known() {
     assert_snapshot!(refusals(
@@ -111,6 +119,16 @@ fn two(n: u8) { one(n); }
 }
 
 #[test]
+fn each_false_claim_is_refused() {
+    let source = include_str!("../facts/false_claims.moth");
+    let messages = refusals(source);
+    let refused: Vec<_> = refused_lines(&messages).collect();
+    for (index, line) in source.lines().enumerate() {
+        assert_eq!(line.contains("@decreasing"), refused.contains(&index), "{line}\n{messages}");
+    }
+}
+
+#[test]
 fn every_command_refuses_a_false_claim_and_writes_nothing() {
     let scratch = Scratch::new();
     scratch.write("main.moth", "@decreasing(n) fn spin(n: u8) { spin(n); }\nfn main() {}\ntest \"none\" {}\n");
@@ -197,9 +215,16 @@ fn a_domain_removes_checks_and_a_caller_inside_it_pays_nothing() {
     }
 }
 
-fn writer(scratch: &Scratch, name: &str) -> PathBuf {
+fn built(scratch: &Scratch, name: &str) -> PathBuf {
     Compiler::optimised().build(format!("tests/facts/{name}.moth"), scratch.path(name)).success();
     scratch.path(name)
+}
+
+#[test]
+fn the_laws_of_arithmetic_hold() {
+    let scratch = Scratch::new();
+    let applied = run(&mut Command::new(built(&scratch, "check_laws"))).success();
+    assert!(applied.trim().parse::<u64>().unwrap() > 1_000_000);
 }
 
 const HELPERS: &str = include_str!("../facts/helpers.moth");
@@ -214,10 +239,7 @@ fn keep_accepted(functions: &mut [&str]) {
             return;
         }
         assert_eq!(outcome.status, 1, "{}", outcome.stderr);
-        for (place, message) in outcome.stderr.lines().filter_map(|line| line.split_once(": error: ")) {
-            assert!(message.starts_with("cannot prove"), "{}", outcome.stderr);
-            functions[place.split(':').nth(1).unwrap().parse::<usize>().unwrap() - 1] = "";
-        }
+        refused_lines(&outcome.stderr).for_each(|index| functions[index] = "");
     }
 }
 
@@ -231,7 +253,7 @@ fn run_twins(lines: &[&str], is_chosen: impl Fn(usize) -> bool) -> Outcome {
 
 fn assert_accepted_claims_hold(seeds: Range<usize>) {
     let scratch = Scratch::new();
-    let writer = writer(&scratch, "write_claims");
+    let writer = built(&scratch, "write_claims");
     assert_none(&in_parallel(seeds, |seed| {
         let text = run(Command::new(&writer).args([seed.to_string(), CLAIMS_FOR_SEED.to_string()])).success();
         let lines: Vec<_> = text.lines().collect();
@@ -253,7 +275,7 @@ fn accepted_claims_hold_on_all_inputs() {
 
 fn assert_loops_trap_alike(seeds: Range<usize>) {
     let scratch = Scratch::new();
-    let writer = writer(&scratch, "write_loops");
+    let writer = built(&scratch, "write_loops");
     assert_none(&in_parallel(seeds, |seed| {
         let program = run(Command::new(&writer).arg(seed.to_string())).success();
         let [plain, optimised] = [Compiler::unoptimised(), Compiler::optimised()].map(|moth| moth.run_text(&program));
