@@ -25,7 +25,7 @@ if ! git -C "$source" ls-files -z >"$work/files" || [ ! -s "$work/files" ]; then
 fi
 "$source/bootstrap.sh" --root both --out "$work/build" >&2
 version=$("$work/build/moth" --version)
-name=moth-${version#moth }-x86_64-linux
+name=moth-${version##* }-x86_64-linux
 
 mkdir "$work/$name" "$work/$name/source"
 for file in moth moth1 moth-verify SHA256SUMS report.html report.json; do

@@ -18,11 +18,14 @@ fn words(text: &str) -> BTreeSet<&str> {
 }
 
 /// Copies the source to a new git repository under this umask, and gives the archive that is made of it.
+///
+/// To be quick, stage1 stands in for stage2. `.ci/audits` audits a release of the real one, from both roots.
 fn release(umask: &str, time_zone: &str) -> (Checkout, PathBuf) {
     let checkout = Checkout::new();
     checkout.add_rust(stages::moth0(), moth_verify(), "");
     checkout.add_tools(&["git", "gzip", "mktemp", "sh", "tar"]);
-    let script = r#"umask "$1"; cp -R "$0" copy; git init -q copy; git -C copy add .; copy/packaging/release.sh out"#;
+    let script = r#"umask "$1"; cp -R "$0" copy; rm -r copy/stage2; cp -R copy/stage1 copy/stage2
+        git init -q copy; git -C copy add .; copy/packaging/release.sh out"#;
     let mut shell = checkout.program("sh");
     let path = run(shell.args(["-ec", script]).arg(&checkout.source).arg(umask).env("TZ", time_zone)).success();
     (checkout, path.trim_end().into())
@@ -38,7 +41,6 @@ fn a_release_is_the_same_twice_and_passes_its_own_audit() {
     let (_kept, other) = other.join().unwrap();
     assert!(fs::read(&archive).unwrap() == fs::read(other).unwrap());
 
-    // With no cargo, the audit starts from the seed alone. `.ci/audits` has it build stage0 too.
     fs::remove_file(checkout.scratch.path("bin/cargo")).unwrap();
     fs::remove_dir_all(&checkout.source).unwrap();
     let script = r#"tar -xzf "$0"; rm -rf copy; cd moth-*-linux; sha256sum -c SHA256SUMS

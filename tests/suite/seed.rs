@@ -183,6 +183,7 @@ fn seedc_stops_at_what_it_does_not_understand() {
         ("let x = 1.5;", "expected a name"),
         ("defer exit(1);", "expected an expression"),
         (r#"println("{:8}", 1);"#, "Core has no such placeholder"),
+        ("// shown\rexit(1);", "this character has no meaning here"),
         ("let x: u8 = 256;", "this number does not fit its type"),
         ("let x: int = true;", "this value has the wrong type"),
         ("lost();", "unknown name lost"),

@@ -12,7 +12,7 @@ syntax keyword mothType bool f32 f64 i8 i16 i32 i64 int never str u8 u16 u32 u64
 
 " These words are keywords only in their places.
 syntax match mothControl "\<reversed\ze\s*{"
-syntax match mothControl "\%(\<for\>.*\.\..*\s\)\@120<=by\>"
+syntax match mothControl "\%(\<for\>.*\.\..*\s\)\@120<=by\>\%(\s*[=:]\)\@!"
 syntax match mothKeyword "^test\ze\s\+\""
 
 syntax match mothType "\<\u\w*\>"

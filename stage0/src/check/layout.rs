@@ -85,15 +85,15 @@ impl Checker {
 
     /// A type's size. From here on, `Type::size` and `Type::alignment` know it too.
     pub(super) fn measure(&mut self, ty: Type, at: Position) -> Result<i64> {
-        match ty {
-            Type::Named(named) => _ = self.layout(named, at)?,
-            Type::Array(_, &element) => _ = self.measure(element, at)?,
-            _ => {}
-        }
-        if ty.size() >= SIZE_LIMIT {
+        let size = match ty {
+            Type::Named(named) => self.layout(named, at)?.size,
+            Type::Array(length, &element) => length.saturating_mul(self.deeper(at, |it| it.measure(element, at))?),
+            _ => ty.size(),
+        };
+        if size >= SIZE_LIMIT {
             fault!(at, "the type `{ty}` is too large; the limit is 2 GiB");
         }
-        Ok(ty.size())
+        Ok(size)
     }
 
     pub(super) fn layout(&mut self, named: &'static Named, at: Position) -> Result<&'static Layout> {
