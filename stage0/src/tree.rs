@@ -1,6 +1,7 @@
 //! The typed tree: the small language that the checker reduces a program to, and the emitter translates.
 //!
-//! Names, generics, methods, `for`, `match` and formats are gone. Operands are evaluated in the order listed.
+//! Names, generics, methods, `for`, `match`, logical operators and formats are gone. Operands are evaluated in the
+//! order listed.
 
 use crate::source::{Position, keep};
 use crate::syntax::ast::{Arithmetic, Comparison};
@@ -80,10 +81,6 @@ pub enum Kind {
     Arithmetic(Arithmetic, &'static Node, &'static Node, Option<Trap>),
     /// Of two scalars.
     Compare(Comparison, &'static Node, &'static Node),
-    Not(&'static Node),
-    /// `or`, and `and`. They stop early.
-    Any(&'static [Node]),
-    All(&'static [Node]),
     /// With a trap, the callee is checked for `nil` once the arguments are evaluated.
     Call(&'static Node, &'static [Node], Option<Trap>),
     Syscall(&'static [Node]),
@@ -112,6 +109,10 @@ impl Node {
 
     pub fn int(value: i64) -> Node {
         Kind::Integer(value).of(INT)
+    }
+
+    pub fn truth(value: bool) -> Node {
+        Kind::Integer(value.into()).of(Type::Bool)
     }
 
     pub fn text(bytes: &'static [u8]) -> Node {
@@ -148,6 +149,10 @@ impl Node {
 
     pub fn combine(self, operator: Arithmetic, right: Node) -> Node {
         Kind::Arithmetic(operator, keep(self), keep(right), None).of(self.ty)
+    }
+
+    pub fn choose(self, if_true: Node, if_false: Node) -> Node {
+        Kind::Choose(keep([(self, if_true)]), keep(if_false)).of(if_false.ty)
     }
 
     pub fn assign(self, value: Node) -> Node {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::formats::Sink;
 use super::{Checker, Want, check_count};
 use crate::modules::{ModuleId, PRELUDE};
-use crate::source::{Position, fault, keep};
+use crate::source::{Position, fault};
 use crate::syntax::ast::{self, Comparison, Expr, ExprKind};
 use crate::tree::{Kind, Node};
 use crate::types::{BYTE_POINTER, INT, LENGTH_OFFSET, Type};
@@ -87,7 +87,7 @@ impl Checker {
             Type::Str | Type::Slice(_) => {
                 let is_empty = held.field(LENGTH_OFFSET, INT).compare(Comparison::Equal, Node::int(0));
                 let release = self.runtime_call("heap", "release", vec![held.field(0, BYTE_POINTER)])?;
-                Kind::Choose(keep([(is_empty, Node::NOTHING)]), keep(release)).of(Type::Void)
+                is_empty.choose(Node::NOTHING, release)
             }
             // Only a closure owns memory, and Core has none.
             Type::Function(..) => Node::NOTHING,

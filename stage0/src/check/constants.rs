@@ -71,12 +71,13 @@ impl Checker {
     }
 }
 
-/// Whether this operation may stand in a constant expression, given that its operands may.
+/// Whether this operation may stand in a constant expression, given that its operands may. `and` and `or` are
+/// choices; `if` and `match` are refused because they lie in blocks.
 pub fn is_foldable(node: &Node) -> bool {
     match node.kind {
         Kind::Integer(_) | Kind::Text(_) | Kind::Function(_) | Kind::Constant(_) => true,
         Kind::Element(..) | Kind::ArrayLength(_) | Kind::Convert(_) | Kind::ToEnum(..) => true,
-        Kind::Arithmetic(..) | Kind::Compare(..) | Kind::Not(_) | Kind::Any(_) | Kind::All(_) => true,
+        Kind::Arithmetic(..) | Kind::Compare(..) | Kind::Choose(..) => true,
         Kind::Aggregate(_) => !matches!(node.ty, Type::Slice(_)),
         Kind::Field(whole, offset) => matches!(whole.ty, Type::Named(_)) || offset == LENGTH_OFFSET,
         _ => false,
@@ -129,9 +130,7 @@ fn fold(node: &Node, at: Position) -> Result<Node> {
             arithmetic(operator, number(left)?, number(right)?, 8 * node.ty.size(), at)?
         }
         Kind::Compare(comparison, left, right) => holds(comparison, number(left)?.cmp(&number(right)?)).into(),
-        Kind::Not(value) => 1 - number(value)?,
-        Kind::Any([left, right]) => (number(left)? != 0 || number(right)? != 0).into(),
-        Kind::All([left, right]) => (number(left)? != 0 && number(right)? != 0).into(),
+        Kind::Choose([(left, if_true)], if_false) => number(if number(left)? != 0 { if_true } else { if_false })?,
         _ => fault!(at, "this is not a constant expression"),
     };
     Ok(Kind::Integer(node.ty.scalar().expect("only scalars are left").wrap(result)).of(node.ty))

@@ -45,6 +45,10 @@ impl Checker {
         self.value(expr, Want::Exactly(ty))
     }
 
+    pub(super) fn condition(&mut self, expr: &Expr) -> Result<Node> {
+        self.expect(expr, Type::Bool)
+    }
+
     pub(super) fn integer(&mut self, expr: &Expr, want: Want) -> Result<Node> {
         let node = self.value(expr, want)?;
         check_integer(node.ty, expr.at)?;
@@ -58,7 +62,7 @@ impl Checker {
         }
         match &expr.kind {
             ExprKind::Integer(value) => integer_literal(*value, want, at),
-            ExprKind::Bool(value) => Ok(Kind::Integer((*value).into()).of(Type::Bool)),
+            ExprKind::Bool(value) => Ok(Node::truth(*value)),
             ExprKind::String(bytes) => Ok(Node::text(bytes)),
             ExprKind::Nil => match want {
                 Want::Exactly(ty @ (Type::Pointer(_) | Type::Function(..))) => Ok(Node::zero(ty)),

@@ -13,7 +13,7 @@ use crate::types::{Integer, Type, U8};
 impl Checker {
     pub(super) fn prefix(&mut self, operator: Prefix, operand: &Expr, want: Want, at: Position) -> Result<Node> {
         match operator {
-            Prefix::Not => Ok(Kind::Not(keep(self.expect(operand, Type::Bool)?)).of(Type::Bool)),
+            Prefix::Not => Ok(self.condition(operand)?.compare(Comparison::Equal, Node::truth(false))),
             Prefix::Negate => {
                 let value = self.integer(operand, want)?;
                 Ok(Node::zero(value.ty).combine(Arithmetic::Subtract, value))
@@ -47,10 +47,8 @@ impl Checker {
         at: Position,
     ) -> Result<Node> {
         match operator {
-            Operator::Or | Operator::And => {
-                let both = vec![self.expect(left, Type::Bool)?, self.expect(right, Type::Bool)?].leak();
-                Ok(if let Operator::Or = operator { Kind::Any(both) } else { Kind::All(both) }.of(Type::Bool))
-            }
+            Operator::Or => Ok(self.condition(left)?.choose(Node::truth(true), self.condition(right)?)),
+            Operator::And => Ok(self.condition(left)?.choose(self.condition(right)?, Node::truth(false))),
             Operator::Comparison(comparison) => {
                 let (left, right) = self.operands(left, right, Want::Any)?;
                 self.compare(comparison, left, right, at)
@@ -91,11 +89,11 @@ impl Checker {
         match left.ty {
             Type::Str if self.context.in_constant => {
                 let order = fold_text(&left, at)?.cmp(fold_text(&right, at)?);
-                Ok(Kind::Integer(holds(comparison, order).into()).of(Type::Bool))
+                Ok(Node::truth(holds(comparison, order)))
             }
             Type::Str if equality => {
                 let equal = self.runtime_call("memory", "text_equal", vec![left, right])?;
-                Ok(equal.compare(comparison, Kind::Integer(1).of(Type::Bool)))
+                Ok(equal.compare(comparison, Node::truth(true)))
             }
             Type::Str => {
                 Ok(self.runtime_call("memory", "text_compare", vec![left, right])?.compare(comparison, Node::int(0)))

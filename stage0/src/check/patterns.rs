@@ -85,7 +85,7 @@ impl Checker {
         let mut steps = Vec::new();
         for branch in branches {
             let (condition, names) = match &branch.patterns {
-                None => (self.expect(&branch.head, Type::Bool)?, Vec::new()),
+                None => (self.condition(&branch.head)?, Vec::new()),
                 Some(patterns) => {
                     // The subject is evaluated only when the chain gets here, but must outlast the condition.
                     let value = self.value(&branch.head, Want::Any)?;
@@ -132,7 +132,7 @@ impl Checker {
             conditions.push(match pattern {
                 Pattern::Anything(_) => {
                     coverage.everything = true;
-                    Kind::Integer(1).of(Type::Bool)
+                    Node::truth(true)
                 }
                 Pattern::Value(value) => self.value_pattern(value, subject, coverage)?,
                 Pattern::Range(low, high) => self.range_pattern(low, high, subject)?,
@@ -144,7 +144,9 @@ impl Checker {
         if let (Some((name, _)), 2..) = (names.first(), patterns.len()) {
             fault!(name.at, "patterns that `|` joins cannot bind a name such as `{name}`");
         }
-        Ok((Kind::Any(conditions.leak()).of(Type::Bool), names))
+        let last = conditions.pop().expect("an arm has a pattern");
+        let others: Vec<_> = conditions.into_iter().map(|fits| (fits, Node::truth(true))).collect();
+        Ok((Kind::Choose(others.leak(), keep(last)).of(Type::Bool), names))
     }
 
     fn value_pattern(&mut self, expr: &Expr, subject: Node, coverage: &mut Coverage) -> Result<Node> {
@@ -171,8 +173,8 @@ impl Checker {
         if fold_number(&from, low.at)? > fold_number(&to, high.at)? {
             fault!(low.at, "this range is empty");
         }
-        let both = vec![from.compare(Comparison::LessOrEqual, subject), subject.compare(Comparison::LessOrEqual, to)];
-        Ok(Kind::All(both.leak()).of(Type::Bool))
+        let is_below = subject.compare(Comparison::Less, from);
+        Ok(is_below.choose(Node::truth(false), subject.compare(Comparison::LessOrEqual, to)))
     }
 
     fn variant_pattern(

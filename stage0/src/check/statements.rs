@@ -74,7 +74,7 @@ impl Checker {
             }
             Statement::While(condition, body) => {
                 let endless = matches!(condition.kind, ExprKind::Bool(true));
-                let condition = self.expect(condition, Type::Bool)?;
+                let condition = self.condition(condition)?;
                 let (body, breaks) = self.loop_body(body, Vec::new())?;
                 Kind::While(keep(condition), keep(body)).of(if endless && !breaks { Type::Never } else { Type::Void })
             }

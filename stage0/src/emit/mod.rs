@@ -23,7 +23,7 @@ use iced_x86::Register::{EAX, R8, R9, R10, RAX, RBP, RBX, RDI, RDX, RSI, RSP};
 use crate::source::fault;
 use crate::tree::{Function, Kind, LocalId, Node, Program, Trap};
 use crate::types::{INT, Type, round_up};
-use assembler::{Assembler, Label, Line, emit};
+use assembler::{Assembler, Label, emit};
 use data::{Image, Section};
 use memory::Memory;
 
@@ -113,7 +113,7 @@ impl<'a> Emitter<'a> {
 
     /// Puts the prologue before the body, now that the frame's size is known, and adds both to the image.
     fn finish(mut self, name: &str) -> Result<()> {
-        let body: Vec<Line> = std::mem::take(&mut self.code.lines);
+        let body = std::mem::take(&mut self.code.lines);
         emit!(self, Push_r64, RBP);
         emit!(self, Mov_r64_rm64, RBP, RSP);
         emit!(self, Push_r64, RBX);
@@ -174,7 +174,7 @@ impl<'a> Emitter<'a> {
             }
             Kind::ToEnum(value, trap) => self.check_variant(value, node.ty, trap),
             Kind::Arithmetic(operator, left, right, trap) => self.arithmetic(operator, left, right, trap),
-            Kind::Compare(..) | Kind::Not(_) | Kind::Any(_) | Kind::All(_) => self.truth(node),
+            Kind::Compare(comparison, left, right) => self.compare(comparison, left, right),
             Kind::Call(callee, arguments, trap) => self.call(callee, arguments, trap, node.ty, slot),
             Kind::Syscall(arguments) => self.syscall(arguments),
             Kind::Block(steps) => self.block(steps, node.ty, slot),

@@ -1,11 +1,11 @@
-//! Arithmetic, conversions and their checks. All are done in 64 bits, and the result is then cut to its type.
+//! Arithmetic, comparisons, conversions and their checks. All are done in 64 bits, and the result is then cut to its type.
 
 use iced_x86::Code;
 use iced_x86::Register::{self, AL, AX, CL, EAX, ECX, EDX, RAX, RCX, RDX};
 
 use super::Emitter;
 use super::assembler::emit;
-use crate::syntax::ast::Arithmetic;
+use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::tree::{Kind, Node, Trap};
 use crate::types::{INT, Type};
 
@@ -48,6 +48,25 @@ impl Emitter<'_> {
         self.scalar(value);
         emit!(self, Cmp_rm64_imm32, RAX, named.variants().len() as i32);
         self.trap_if(Code::Jae_rel32_64, trap);
+    }
+
+    pub(super) fn compare(&mut self, comparison: Comparison, left: &Node, right: &Node) {
+        self.scalar(left);
+        self.second_operand(right);
+        emit!(self, Cmp_r64_rm64, RAX, RCX);
+        match (comparison, left.ty.scalar().is_some_and(|integer| integer.signed)) {
+            (Comparison::Equal, _) => emit!(self, Sete_rm8, AL),
+            (Comparison::NotEqual, _) => emit!(self, Setne_rm8, AL),
+            (Comparison::Less, true) => emit!(self, Setl_rm8, AL),
+            (Comparison::Less, false) => emit!(self, Setb_rm8, AL),
+            (Comparison::LessOrEqual, true) => emit!(self, Setle_rm8, AL),
+            (Comparison::LessOrEqual, false) => emit!(self, Setbe_rm8, AL),
+            (Comparison::Greater, true) => emit!(self, Setg_rm8, AL),
+            (Comparison::Greater, false) => emit!(self, Seta_rm8, AL),
+            (Comparison::GreaterOrEqual, true) => emit!(self, Setge_rm8, AL),
+            (Comparison::GreaterOrEqual, false) => emit!(self, Setae_rm8, AL),
+        }
+        self.wrap(Type::Bool);
     }
 
     pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: &Node, right: &Node, trap: Option<Trap>) {
