@@ -93,7 +93,8 @@ fn completions_offer_the_commands_and_flags_that_moth_takes() {
         return;
     }
     for command in commands {
-        let ask = r#". packaging/completions/moth.bash; COMP_WORDS=(moth "$0" -) COMP_CWORD=2; _moth; echo "${COMPREPLY[@]}""#;
+        let ask = r#". packaging/completions/moth.bash; COMP_WORDS=(moth "$0" -) COMP_CWORD=2
+            _moth; echo "${COMPREPLY[@]}""#;
         let offered = run(Command::new("bash").args(["-c", ask, command]).current_dir(root())).success();
         let mut taken = flags.clone();
         taken.retain(|flag| !scratch.shell(&format!("moth {command} {flag}")).stderr.contains("has no flag"));

@@ -51,9 +51,12 @@ fn the_ladder_is_small() {
 #[test]
 fn the_manual_gives_each_rung_its_size() {
     let manual = fs::read_to_string(root().join("docs/bootstrap.md")).unwrap().replace(',', "");
-    for name in ["hex0", "hex1", "wordc"] {
+    for name in ["hex0", "hex1", "wordc", "seedc"] {
         let row = manual.lines().find(|line| line.starts_with(&format!("| `{name}` |"))).unwrap();
-        assert!(row.contains(&format!("| {} |", fs::metadata(rung(name)).unwrap().len())), "{row}");
+        let count = format!("cat seed/{} | wc -l", row.split('`').nth(3).unwrap());
+        let lines = run(Command::new("sh").args(["-c", &count]).current_dir(root())).success();
+        let sizes = format!("| {} | {} |", lines.trim(), fs::metadata(rung(name)).unwrap().len());
+        assert!(row.contains(&sizes), "{row} should have {sizes}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Arithmetic, comparisons, conversions and their checks. All are done in 64 bits, and the result is then cut to its type.
+//! Arithmetic, comparisons, conversions and their checks. All are done in 64 bits, and then cut to their type.
 
 use iced_x86::Code;
 use iced_x86::Register::{self, AL, AX, CL, EAX, ECX, EDX, RAX, RCX, RDX};
