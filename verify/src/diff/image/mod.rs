@@ -5,9 +5,11 @@
 
 mod code_end;
 mod functions;
+mod go;
 mod object;
 mod references;
 mod sections;
+mod segments;
 mod symbols;
 
 use super::model::Kind;

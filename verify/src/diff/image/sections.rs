@@ -2,15 +2,14 @@
 //!
 //! The headers and the gaps become sections too. A file without section headers gets sections from its segments.
 
-use super::{code_end, is_x86_64, object, relative};
-use goblin::elf::{Elf, ProgramHeader, Reloc, SectionHeader, dynamic::*, program_header::*, section_header::*};
+use super::segments::{self, offset_of};
+use super::{is_x86_64, object};
+use goblin::elf::{Elf, SectionHeader, section_header::*};
 use std::{collections::BTreeMap, ops::Range};
 
 pub const TRAILING: &str = "bytes past the end";
 const LARGEST_ZEROED: u64 = 1 << 40;
 const SHT_RELR: u32 = 19;
-const DT_RELRSZ: u64 = 35;
-const DT_RELR: u64 = 36;
 
 #[derive(Clone)]
 pub struct Section {
@@ -65,7 +64,7 @@ impl Section {
         Section { name: name.chars().take(2000).collect(), range, address: None, role }
     }
 
-    fn at(name: &str, offset: u64, size: u64, address: Option<u64>, role: Role) -> Section {
+    pub(super) fn at(name: &str, offset: u64, size: u64, address: Option<u64>, role: Role) -> Section {
         Section { address, ..Section::new(name, offset as usize..offset.saturating_add(size) as usize, role) }
     }
 
@@ -78,12 +77,12 @@ impl Section {
 pub fn read(elf: &Elf, bytes: &[u8], notes: &mut Vec<String>) -> Vec<Section> {
     let mut wanted = headers(elf);
     if elf.section_headers.len() <= 1 {
-        wanted.extend(from_segments(elf, bytes));
+        wanted.extend(segments::sections(elf, bytes));
     } else if sections_agree_with_segments(elf) {
         wanted.extend(from_section_headers(elf));
     } else {
         notes.push("its section headers disagree with what is loaded, so its segments are used".to_owned());
-        wanted.extend(from_segments(elf, bytes));
+        wanted.extend(segments::sections(elf, bytes));
     }
     if !is_x86_64(elf) {
         for section in &mut wanted {
@@ -140,15 +139,6 @@ fn headers(elf: &Elf) -> Vec<Section> {
     ]
 }
 
-fn loads<'a>(elf: &'a Elf) -> impl Iterator<Item = &'a ProgramHeader> {
-    elf.program_headers.iter().filter(|segment| segment.p_type == PT_LOAD).take(256)
-}
-
-fn offset_of(elf: &Elf, address: u64) -> Option<u64> {
-    let segment = loads(elf).find(|segment| address.wrapping_sub(segment.p_vaddr) < segment.p_filesz)?;
-    segment.p_offset.checked_add(address.wrapping_sub(segment.p_vaddr))
-}
-
 /// The kernel reads only the segments, so section headers that tell another story could hide what runs.
 fn sections_agree_with_segments(elf: &Elf) -> bool {
     let is_loaded = |header: &&SectionHeader| header.is_alloc() && header.sh_type != SHT_NOBITS && header.sh_size > 0;
@@ -203,91 +193,4 @@ fn role(name: &str, header: &SectionHeader) -> Role {
         _ if header.is_writable() => Role::Variables,
         _ => Role::Constants,
     }
-}
-
-/// The tables that the program headers point at, then what is left of each loaded segment.
-fn from_segments(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
-    let mut sections = dynamic_tables(elf);
-    for segment in &elf.program_headers {
-        let (name, role) = match segment.p_type {
-            PT_INTERP => (".interp", Role::Constants),
-            PT_DYNAMIC => (".dynamic", Role::Table(Table::Dynamic)),
-            PT_NOTE => ("notes", Role::Table(Table::Opaque)),
-            PT_GNU_EH_FRAME => (".eh_frame_hdr", Role::Table(Table::UnwindIndex)),
-            _ => continue,
-        };
-        sections.push(Section::at(name, segment.p_offset, segment.p_filesz, Some(segment.p_vaddr), role));
-    }
-    sections.extend(unwind_table(elf, bytes));
-    sections.extend(linkage_table(elf, bytes));
-    let constants_lie_apart = loads(elf).any(|segment| !segment.is_executable() && !segment.is_write());
-    if let Some(segment) = loads(elf).find(|segment| segment.is_executable() && !constants_lie_apart && is_x86_64(elf))
-        && let Some(address) = code_end::first_constant(segment, elf.entry, bytes)
-    {
-        let code_size = address - segment.p_vaddr;
-        let (offset, size) = (segment.p_offset + code_size, segment.p_filesz - code_size);
-        sections.push(Section::at("constants after the code", offset, size, Some(address), Role::Constants));
-    }
-    for (index, segment) in loads(elf).enumerate() {
-        let (what, role) = match (segment.is_executable(), segment.is_write()) {
-            (true, _) => ("code", Role::Code),
-            (false, true) => ("variables", Role::Variables),
-            (false, false) => ("constants", Role::Constants),
-        };
-        let name = format!("segment {index} ({what})");
-        sections.push(Section::at(&name, segment.p_offset, segment.p_filesz, Some(segment.p_vaddr), role));
-        let (end, zeroed) =
-            (segment.p_vaddr.checked_add(segment.p_filesz), segment.p_memsz.checked_sub(segment.p_filesz));
-        sections.push(Section::at(&format!("segment {index} (zeroed)"), 0, zeroed.unwrap_or(0), end, Role::Zeroed));
-    }
-    sections
-}
-
-fn dynamic_tables(elf: &Elf) -> Vec<Section> {
-    let value = |tag| elf.dynamic.as_ref()?.dyns.iter().find(|entry| entry.d_tag == tag).map(|entry| entry.d_val);
-    let symbols_size = Some(elf.dynsyms.len() as u64 * 24);
-    let table = |(name, tag, size, table): (&str, u64, Option<u64>, Table)| {
-        Some(Section::at(name, offset_of(elf, value(tag)?)?, size?, value(tag), Role::Table(table)))
-    };
-    // These have no recorded size, and end where the next table starts.
-    let until_next = |tag| {
-        let others = [DT_HASH, DT_GNU_HASH, DT_SYMTAB, DT_STRTAB, DT_VERSYM, DT_VERNEED, DT_RELA, DT_JMPREL];
-        let start = value(tag)?;
-        others.into_iter().filter_map(value).filter(|&other| other > start).min().map(|next| next - start)
-    };
-    let tables = [
-        (".dynsym", DT_SYMTAB, symbols_size, Table::DynamicSymbols),
-        (".dynstr", DT_STRTAB, value(DT_STRSZ), Table::Opaque),
-        (".rela.plt", DT_JMPREL, value(DT_PLTRELSZ), Table::Relocations),
-        (".rela.dyn", DT_RELA, value(DT_RELASZ), Table::Relocations),
-        (".relr.dyn", DT_RELR, value(DT_RELRSZ), Table::PackedRelocations),
-        (".hash", DT_HASH, until_next(DT_HASH), Table::Opaque),
-        (".gnu.hash", DT_GNU_HASH, until_next(DT_GNU_HASH), Table::Opaque),
-        (".gnu.version", DT_VERSYM, until_next(DT_VERSYM), Table::Opaque),
-        (".gnu.version_r", DT_VERNEED, until_next(DT_VERNEED), Table::Opaque),
-    ];
-    tables.into_iter().filter_map(table).collect()
-}
-
-/// Until it is first called, the slot of an imported function points into that function's 16-byte stub.
-fn linkage_table(elf: &Elf, bytes: &[u8]) -> Option<Section> {
-    let stub = |slot: Reloc| Some(super::number(bytes, offset_of(elf, slot.r_offset)? as usize, 8) & !15);
-    let stubs = || elf.pltrelocs.iter().filter_map(stub).filter(|&address| address != 0);
-    let start = stubs().min()?.checked_sub(16)?;
-    let size =
-        (stubs().max()? - start).checked_add(16).filter(|&size| size <= 16 * (elf.pltrelocs.len() as u64 + 1))?;
-    Some(Section::at(".plt", offset_of(elf, start)?, size, Some(start), Role::Stubs))
-}
-
-/// The index of the unwind table says where that starts, and an entry of length 0 ends it.
-fn unwind_table(elf: &Elf, bytes: &[u8]) -> Option<Section> {
-    let index = elf.program_headers.iter().find(|segment| segment.p_type == PT_GNU_EH_FRAME)?;
-    let address = relative(bytes.get(index.p_offset as usize..)?, 4, index.p_vaddr.wrapping_add(4));
-    let offset = offset_of(elf, address)?;
-    let table = bytes.get(offset as usize..)?;
-    let mut size = 0;
-    while let length @ 1.. = super::number(table, size, 4) {
-        size += length as usize + 4;
-    }
-    Some(Section::at(".eh_frame", offset, size as u64, Some(address), Role::Table(Table::Unwind)))
 }

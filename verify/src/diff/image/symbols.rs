@@ -1,7 +1,6 @@
 //! Finds the pieces that have names: symbols, the slots of imports, and the functions in Go's own table.
 
-use super::{Claim, Image, Role, number, object};
-use crate::diff::text::name_at;
+use super::{Claim, Image, Role, go, object};
 use goblin::elf::{Elf, reloc::*, sym::*};
 use std::cmp::Reverse;
 
@@ -43,7 +42,7 @@ pub fn claims(elf: &Elf, image: &Image) -> Vec<Claim> {
         }
     }
     if elf.syms.is_empty() {
-        for (address, size, name) in go_functions(image).unwrap_or_default() {
+        for (address, size, name) in go::functions(image).unwrap_or_default() {
             claim(address, size, &String::from_utf8_lossy(name), "");
         }
     }
@@ -54,22 +53,4 @@ pub fn claims(elf: &Elf, image: &Image) -> Vec<Claim> {
 
 fn preference(claim: &Claim) -> (usize, Reverse<usize>, Option<(usize, &String)>) {
     (claim.range.start, Reverse(claim.range.end), claim.name.as_ref().map(|name| (name.len(), name)))
-}
-
-/// Go keeps the names of functions for its stack traces, even in a stripped file. This is the layout since 1.18.
-fn go_functions<'a>(image: &'a Image) -> Option<Vec<(u64, u64, &'a [u8])>> {
-    let section = |suffix| image.sections.iter().find(|section| section.name.ends_with(suffix));
-    let table = image.bytes.get(section(".gopclntab")?.range.clone())?;
-    if number(table, 0, 4) & !1 != 0xffff_fff0 || number(table, 7, 1) != 8 {
-        return None;
-    }
-    let word = |index: usize| number(table, 8 + 8 * index, 8);
-    let text = if word(2) == 0 { section(".text")?.address? } else { word(2) };
-    let (names, functions) = (table.get(word(3) as usize..)?, table.get(word(7) as usize..)?);
-    let function = |index: usize| {
-        let [start, record, end] = [0, 4, 8].map(|field| number(functions, 8 * index + field, 4));
-        let name = name_at(names, number(functions, record as usize + 4, 4) as usize);
-        (text.wrapping_add(start), end.saturating_sub(start), name)
-    };
-    Some((0..(word(0) as usize).min(functions.len() / 8)).map(function).collect())
 }

@@ -45,9 +45,12 @@ fn one_statement_is_found_in_every_kind_of_file() {
 }
 
 #[test]
-fn constants_are_told_from_the_code_that_shares_their_segment() {
-    if is_installed("gcc") {
-        let [a, b] = ["", STATEMENT].map(|extra| build("gcc -O2 -z noseparate-code source.c", &program(20, extra)));
+fn code_constants_and_unwind_data_are_told_apart_without_sections() {
+    for (compiler, flags) in [("gcc", "-O2 -z noseparate-code"), ("gcc", "-O2 -static"), ("tcc", "")] {
+        if !is_installed(compiler) {
+            continue;
+        }
+        let [a, b] = ["", STATEMENT].map(|extra| build(&format!("{compiler} {flags} source.c"), &program(20, extra)));
         assert_one_function_changed(&compare(&without_sections(&a), &without_sections(&b)), None, 100);
     }
 }
@@ -59,7 +62,9 @@ fn a_stripped_go_program_still_names_its_function() {
             "package main\n//go:noinline\nfunc work(n int) int { EXTRA\nreturn n * 3 }\nfunc main() { print(work(4)) }";
         let command = "mv source.c a.go; go build -trimpath -ldflags='-s -w' -o a.out a.go";
         let [a, b] = ["", "if n == 77 { print(n) }"].map(|extra| build(command, &source.replace("EXTRA", extra)));
-        assert_eq!(names(&compare(&a, &b), Kind::Function, Action::Changed), ["main.work"]);
+        for found in [compare(&a, &b), compare(&without_sections(&a), &without_sections(&b))] {
+            assert_eq!(names(&found, Kind::Function, Action::Changed), ["main.work"]);
+        }
     }
 }
 

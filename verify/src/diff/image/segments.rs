@@ -1,0 +1,135 @@
+//! Recovers the sections of a file whose section headers are missing or false, from what is loaded.
+
+use super::{Role, Section, Table, code_end, go, is_x86_64, number, relative};
+use goblin::elf::{Elf, ProgramHeader, Reloc, dynamic::*, program_header::*};
+use memchr::memmem;
+
+const DT_RELRSZ: u64 = 35;
+const DT_RELR: u64 = 36;
+
+/// How the first entry of an x86-64 unwind table goes on after its length.
+const UNWIND_SIGNATURE: &[u8] = b"\0\0\0\0\x01zR\0\x01\x78\x10\x01\x1b";
+
+fn loads<'a>(elf: &'a Elf) -> impl Iterator<Item = &'a ProgramHeader> {
+    elf.program_headers.iter().filter(|segment| segment.p_type == PT_LOAD).take(256)
+}
+
+pub fn offset_of(elf: &Elf, address: u64) -> Option<u64> {
+    let segment = loads(elf).find(|segment| address.wrapping_sub(segment.p_vaddr) < segment.p_filesz)?;
+    segment.p_offset.checked_add(address.wrapping_sub(segment.p_vaddr))
+}
+
+fn address_of(elf: &Elf, offset: u64) -> Option<u64> {
+    let segment = loads(elf).find(|segment| offset.wrapping_sub(segment.p_offset) < segment.p_filesz)?;
+    segment.p_vaddr.checked_add(offset.wrapping_sub(segment.p_offset))
+}
+
+/// The tables that the program headers point at, then what is left of each loaded segment.
+pub fn sections(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
+    let mut sections = dynamic_tables(elf);
+    for segment in &elf.program_headers {
+        let (name, role) = match segment.p_type {
+            PT_INTERP => (".interp", Role::Constants),
+            PT_DYNAMIC => (".dynamic", Role::Table(Table::Dynamic)),
+            PT_NOTE => ("notes", Role::Table(Table::Opaque)),
+            PT_GNU_EH_FRAME => (".eh_frame_hdr", Role::Table(Table::UnwindIndex)),
+            _ => continue,
+        };
+        sections.push(Section::at(name, segment.p_offset, segment.p_filesz, Some(segment.p_vaddr), role));
+    }
+    sections.extend(unwind_table(elf, bytes));
+    sections.extend(linkage_table(elf, bytes));
+    sections.extend(
+        go::find_table(bytes).and_then(|table| loaded_table(elf, go::TABLE, table.start, table.len(), Table::Opaque)),
+    );
+    sections.extend(before_the_code(elf));
+    let constants_lie_apart = loads(elf).any(|segment| !segment.is_executable() && !segment.is_write());
+    if let Some(segment) = loads(elf).find(|segment| segment.is_executable() && !constants_lie_apart && is_x86_64(elf))
+        && let Some(address) = code_end::first_constant(segment, elf.entry, bytes)
+    {
+        let code_size = address - segment.p_vaddr;
+        let (offset, size) = (segment.p_offset + code_size, segment.p_filesz - code_size);
+        sections.push(Section::at("constants after the code", offset, size, Some(address), Role::Constants));
+    }
+    for (index, segment) in loads(elf).enumerate() {
+        let (what, role) = match (segment.is_executable(), segment.is_write()) {
+            (true, _) => ("code", Role::Code),
+            (false, true) => ("variables", Role::Variables),
+            (false, false) => ("constants", Role::Constants),
+        };
+        let name = format!("segment {index} ({what})");
+        sections.push(Section::at(&name, segment.p_offset, segment.p_filesz, Some(segment.p_vaddr), role));
+        let (end, zeroed) =
+            (segment.p_vaddr.checked_add(segment.p_filesz), segment.p_memsz.checked_sub(segment.p_filesz));
+        sections.push(Section::at(&format!("segment {index} (zeroed)"), 0, zeroed.unwrap_or(0), end, Role::Zeroed));
+    }
+    sections
+}
+
+fn dynamic_tables(elf: &Elf) -> Vec<Section> {
+    let value = |tag| elf.dynamic.as_ref()?.dyns.iter().find(|entry| entry.d_tag == tag).map(|entry| entry.d_val);
+    let symbols_size = Some(elf.dynsyms.len() as u64 * 24);
+    let table = |(name, tag, size, table): (&str, u64, Option<u64>, Table)| {
+        Some(Section::at(name, offset_of(elf, value(tag)?)?, size?, value(tag), Role::Table(table)))
+    };
+    // These have no recorded size, and end where the next table starts.
+    let until_next = |tag| {
+        let others = [DT_HASH, DT_GNU_HASH, DT_SYMTAB, DT_STRTAB, DT_VERSYM, DT_VERNEED, DT_RELA, DT_JMPREL];
+        let start = value(tag)?;
+        others.into_iter().filter_map(value).filter(|&other| other > start).min().map(|next| next - start)
+    };
+    let tables = [
+        (".dynsym", DT_SYMTAB, symbols_size, Table::DynamicSymbols),
+        (".dynstr", DT_STRTAB, value(DT_STRSZ), Table::Opaque),
+        (".rela.plt", DT_JMPREL, value(DT_PLTRELSZ), Table::Relocations),
+        (".rela.dyn", DT_RELA, value(DT_RELASZ), Table::Relocations),
+        (".relr.dyn", DT_RELR, value(DT_RELRSZ), Table::PackedRelocations),
+        (".hash", DT_HASH, until_next(DT_HASH), Table::Opaque),
+        (".gnu.hash", DT_GNU_HASH, until_next(DT_GNU_HASH), Table::Opaque),
+        (".gnu.version", DT_VERSYM, until_next(DT_VERSYM), Table::Opaque),
+        (".gnu.version_r", DT_VERNEED, until_next(DT_VERNEED), Table::Opaque),
+    ];
+    tables.into_iter().filter_map(table).collect()
+}
+
+/// Until it is first called, the slot of an imported function points into that function's 16-byte stub.
+fn linkage_table(elf: &Elf, bytes: &[u8]) -> Option<Section> {
+    let stub = |slot: Reloc| Some(number(bytes, offset_of(elf, slot.r_offset)? as usize, 8) & !15);
+    let stubs = || elf.pltrelocs.iter().filter_map(stub).filter(|&address| address != 0);
+    let start = stubs().min()?.checked_sub(16)?;
+    let size =
+        (stubs().max()? - start).checked_add(16).filter(|&size| size <= 16 * (elf.pltrelocs.len() as u64 + 1))?;
+    Some(Section::at(".plt", offset_of(elf, start)?, size, Some(start), Role::Stubs))
+}
+
+fn loaded_table(elf: &Elf, name: &str, offset: usize, size: usize, table: Table) -> Option<Section> {
+    Some(Section::at(name, offset as u64, size as u64, Some(address_of(elf, offset as u64)?), Role::Table(table)))
+}
+
+/// The index of the unwind table says where that starts. A static program may have no index.
+fn unwind_table(elf: &Elf, bytes: &[u8]) -> Option<Section> {
+    let start = match elf.program_headers.iter().find(|segment| segment.p_type == PT_GNU_EH_FRAME) {
+        Some(index) => {
+            offset_of(elf, relative(bytes.get(index.p_offset as usize..)?, 4, index.p_vaddr.wrapping_add(4)))? as usize
+        }
+        None => memmem::find(bytes, UNWIND_SIGNATURE)?.checked_sub(4)?,
+    };
+    let table = bytes.get(start..)?;
+    let mut size = 0;
+    // An entry of length 0 ends the table, but tcc leaves that out. Each entry says how far back its common part is.
+    while let length @ 1.. = number(table, size, 4)
+        && number(table, size + 4, 4) <= size as u64 + 4
+        && size + length as usize + 4 <= table.len()
+    {
+        size += length as usize + 4;
+    }
+    loaded_table(elf, ".eh_frame", start, size, Table::Unwind)
+}
+
+/// Some linkers map the start of the file along with the code, which then follows the last note.
+fn before_the_code(elf: &Elf) -> Option<Section> {
+    let code = loads(elf).find(|segment| segment.is_executable() && segment.p_offset == 0)?;
+    let notes = elf.program_headers.iter().filter(|segment| segment.p_type == PT_NOTE && segment.p_vaddr < elf.entry);
+    let size = notes.map(|note| note.p_offset).max()?;
+    Some(Section::at("before the code", 0, size, Some(code.p_vaddr), Role::Constants))
+}
