@@ -19,10 +19,12 @@ fn words(text: &str) -> BTreeSet<&str> {
 
 /// Copies the source to a new git repository under this umask, and gives the archive that is made of it.
 ///
-/// To be quick, stage1 stands in for stage2. `.ci/audits` audits a release of the real one, from both roots.
+/// To be quick, stage1 stands in for stage2, and a script that calls moth-verify is packed in its place. `.ci/audits`
+/// audits a real release.
 fn release(umask: &str, time_zone: &str) -> (Checkout, PathBuf) {
     let checkout = Checkout::new();
-    checkout.add_rust(stages::moth0(), moth_verify(), "");
+    let verifier = checkout.script("verifier", &format!(r#"exec "{}" "$@""#, moth_verify().display()));
+    checkout.add_rust(stages::moth0(), &verifier, "");
     checkout.add_tools(&["git", "gzip", "mktemp", "sh", "tar"]);
     let script = r#"umask "$1"; cp -R "$0" copy; rm -r copy/stage2; cp -R copy/stage1 copy/stage2
         git init -q copy; git -C copy add .; copy/packaging/release.sh out"#;

@@ -4,10 +4,11 @@ use std::process::Command;
 
 use moth_tests::{Compiler, Scratch, assert_none, in_parallel, root, run, stages};
 
-/// The final SSA of the function `subject`. `main` calls it through a variable, so nothing is known of its arguments.
+/// The final SSA of the function `subject`. Unless the source has a `main`, nothing is known of its arguments.
 fn optimised(source: &str) -> String {
     let scratch = Scratch::new();
     let main = "fn main() { let kept = box(subject); syscall(39, kept as int); }";
+    let main = if source.contains("fn main") { "" } else { main };
     let file = scratch.write("main.moth", format!("{source}\n{main}\n"));
     let mut command = Command::new(stages::moth());
     command.current_dir(root()).arg("build").arg(file).args(["--std", "std", "--validate", "--emit", "opt"]);
@@ -39,6 +40,29 @@ fn a_closure_is_inlined_into_the_loop_that_calls_it() {
     let source = "fn total(n: int, f: fn(int) -> int) -> int { let sum = 0; for i in 0..n { sum += f(i); } sum }
         fn subject(k: int) -> int { total(k, fn(i: int) -> int { i ^ k }) }";
     assert_counts(source, &[("CallIndirect", 0), ("Load", 0)]);
+}
+
+#[test]
+fn a_closure_is_inlined_into_the_recursion_that_always_gets_it() {
+    let source = "fn subject(n: int, f: fn(int) -> int) -> int {
+            if n < 2 { f(n) } else { subject(n - 1, f) - subject(n / 2, f) } }
+        fn main() { let k = syscall(39); print_int(subject(k, fn(i: int) -> int { i ^ k })); }";
+    assert_counts(source, &[("CallIndirect", 0), ("closure", 0)]);
+}
+
+#[test]
+fn a_choice_between_two_fields_takes_no_branch() {
+    let source = "struct Node { key: int, left: *Node, right: *Node }
+        fn subject(node: *Node, key: int) -> *Node { if key < node.key { node.left } else { node.right } }";
+    assert_counts(source, &[("Select", 1), ("Branch", 0)]);
+}
+
+#[test]
+fn a_division_starts_before_the_work_that_does_not_need_it() {
+    let source = "fn subject(a: f64, b: f64, n: int) -> f64 {
+        for _ in 0..n { let sum = b + 1.5; b = sum - b / a; } b }";
+    let body = optimised(source);
+    assert!(body.find("Divide.F64").unwrap() < body.find("Add.F64").unwrap(), "{body}");
 }
 
 #[test]
@@ -82,6 +106,8 @@ fn bytes_put_together_are_one_load() {
 fn simple_loops_use_vectors_but_float_sums_do_not() {
     let sum = |kind| format!("fn subject(xs: []{kind}) -> {kind} {{ let s: {kind}; for x in xs {{ s += x; }} s }}");
     assert!(optimised(&sum("i32")).contains("Add.I32x4"));
+    let narrow = "fn subject(xs: []i32, n: u32) { for i in 0..n { xs[i] += 1; } }";
+    assert!(optimised(narrow).contains("Add.I32x4"));
     assert_counts(&sum("f32"), &[("F32x4", 0)]);
 }
 
@@ -97,6 +123,19 @@ fn any_flow_graph_runs_as_it_does_unoptimised() {
         assert!(direct.status.success() && !direct.stdout.is_empty());
         (direct != optimised).then(|| format!("seed {seed} differs"))
     }));
+}
+
+#[test]
+fn an_irreducible_loop_from_text_runs_from_both_entries() {
+    let scratch = Scratch::new();
+    let (tool, program) = (scratch.path("from_text"), scratch.path("program"));
+    Compiler::moth1().build("tests/optimiser/from_text.moth", &tool).success();
+    run(Command::new(tool).arg(root().join("tests/optimiser/irreducible.ssa")).arg(&program)).success();
+    let tangle = |n: u64| {
+        let multiplies = |left| (n & 2 == 0) == ((n - left) & 1 == 0);
+        (0..=n).rev().fold(1, |value, left| if multiplies(left) { value * 3 + n } else { value ^ left }) as u8
+    };
+    assert_eq!(Command::new(program).output().unwrap().stdout, Vec::from_iter((0..20).map(tangle)));
 }
 
 /// Work that grew with the square of the length would pass the harness's time limit, or recursion the stack's.

@@ -58,7 +58,7 @@ fn lines_are_broken_and_joined() {
 }
 
 fn without_comment(line: &str) -> &str {
-    let is_outside_strings = |&(at, _): &(usize, &str)| line[..at].matches('"').count() % 2 == 0;
+    let is_outside_strings = |&(at, _): &(usize, &str)| line[..at].matches('"').count() & 1 == 0;
     line.match_indices("//").find(is_outside_strings).map_or(line, |(at, _)| &line[..at])
 }
 
