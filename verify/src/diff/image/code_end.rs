@@ -3,6 +3,9 @@
 use goblin::elf::ProgramHeader;
 use iced_x86::{Decoder, DecoderOptions, Mnemonic};
 
+/// The indirect jump that opens an import's stub. tcc puts those after the constants.
+const STUB: &[u8] = &[0xff, 0x25];
+
 /// Decodes from the entry point, past everything that is called, up to bytes that no compiler would emit. The
 /// constants start at the first place after the last whole function that the code refers to.
 pub fn first_constant(segment: &ProgramHeader, entry: u64, file: &[u8]) -> Option<u64> {
@@ -20,8 +23,9 @@ pub fn first_constant(segment: &ProgramHeader, entry: u64, file: &[u8]) -> Optio
             let first = referred.into_iter().filter(|&address| address >= function_end.max(surely_code + 1)).min();
             return Some(first.unwrap_or(u64::MAX).min(instruction.ip()));
         }
-        if mnemonic == Call && addresses.contains(&instruction.near_branch_target()) {
-            furthest_call = furthest_call.max(instruction.near_branch_target());
+        let target = instruction.near_branch_target();
+        if mnemonic == Call && addresses.contains(&target) && !code[(target - entry) as usize..].starts_with(STUB) {
+            furthest_call = furthest_call.max(target);
         } else if matches!(mnemonic, Ret | Jmp | Ud2 | Hlt) {
             (function_end, surely_code) = (instruction.next_ip(), furthest_call);
         } else if instruction.is_ip_rel_memory_operand() {
