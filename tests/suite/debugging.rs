@@ -176,7 +176,8 @@ fn pointing_at_a_line_lights_up_what_it_became() {
     scratch.write("probed.html", page + PROBE);
     let browser = r#"[ "$(id -u)" = 0 ] && as_root=--no-sandbox
         chromium --headless ${as_root-} --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-            --disable-component-update --disable-sync --user-data-dir="$PWD/profile" --dump-dom "file://$PWD/probed.html""#;
+            --disable-component-update --disable-sync --user-data-dir="$PWD/profile" \
+            --dump-dom "file://$PWD/probed.html""#;
     let document = scratch.shell(browser).success();
     let title = document.split("title>").nth(1).unwrap_or("");
     assert_eq!(title, "shapes.moth true,true,true,true,true,true true</");

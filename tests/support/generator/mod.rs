@@ -1,7 +1,7 @@
 //! Makes a valid Moth program from a seed. It has one meaning, ends soon, and prints what it computed.
 //!
-//! The meaning stays defined when the shrinker takes parts away, because of three rules. Memory is freed only at the end
-//! of the line that made it. A pointer or slice is only ever given the address of something declared before it. A
+//! The meaning stays defined when the shrinker takes parts away, because of three rules. Memory is freed only at the
+//! end of the line that made it. A pointer or slice is only ever given the address of something declared before it. A
 //! `List` is local, is never pointed into, and grows only in a statement of its own.
 
 mod expressions;

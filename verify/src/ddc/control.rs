@@ -75,7 +75,8 @@ impl Control<'_> {
             false => "It goes on after $CC has failed; join its commands with && and remove any fallback",
         };
         bail!(
-            "{PROVES_NOTHING}: in a control run where $CC fails on every source file, the build still made $OUT. {advice}"
+            "{PROVES_NOTHING}: in a control run where $CC fails on every source file, the build still made $OUT. \
+             {advice}"
         )
     }
 

@@ -66,7 +66,9 @@ fn an_independent_implementation_verifies_it() {
         toy.write("verify.py", include_str!("../verify_attestation.py"));
         toy.shell("python3 verify.py signed.json key.pub suspect");
         toy.shell("if python3 verify.py signed.json key.pub foreign 2>/dev/null; then exit 1; fi");
-        toy.shell("python3 -c 'from cryptography.hazmat.primitives.serialization import *; load_pem_private_key(open(\"key\", \"rb\").read(), None)'");
+        let load_private_key = r#"python3 -c 'from cryptography.hazmat.primitives.serialization import *
+load_pem_private_key(open("key", "rb").read(), None)'"#;
+        toy.shell(load_private_key);
     }
 }
 

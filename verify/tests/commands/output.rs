@@ -42,7 +42,8 @@ fn a_report_that_does_not_fit_leaves_the_old_file() {
     pair.write("page", "old");
     script(
         &pair,
-        r#"trap '' XFSZ; ulimit -f 1; status=0; "$verify" diff a b --html page >/dev/null 2>&1 || status=$?; [ $status = 2 ]"#,
+        r#"trap '' XFSZ; ulimit -f 1; status=0
+        "$verify" diff a b --html page >/dev/null 2>&1 || status=$?; [ $status = 2 ]"#,
     );
     assert_eq!(pair.read("page"), "old");
     assert_eq!(pair.path("").read_dir().unwrap().count(), 3);

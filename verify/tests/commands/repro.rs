@@ -42,7 +42,8 @@ fn each_factor_that_matters_is_named() {
 
 #[test]
 fn factors_that_need_the_machine_are_named() {
-    let build = r#"{ locale charmap; find . -name '*.txt'; grep -F '[stack]' /proc/self/maps | cut -d' ' -f1 | cut -d- -f2; nproc; } >out"#;
+    let build = r#"{ locale charmap; find . -name '*.txt'
+        grep -F '[stack]' /proc/self/maps | cut -d' ' -f1 | cut -d- -f2; nproc; } >out"#;
     assert_causes(&project(), build, &["locale", "file-order", "aslr", "cpus"]);
 }
 
