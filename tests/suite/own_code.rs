@@ -19,24 +19,33 @@ const LAYERS: &[&str] = &[
     "stage1/emit",
     "stage1/driver",
     "stage1/main.moth",
-    "stage2/format",
     "stage2/ssa",
-    "stage2/facts",
-    "stage2/machine",
-    "stage2/passes",
+    "stage2/analysis",
+    "stage2/codegen",
+    "stage2/targets",
+    "stage2/optimise",
     "stage2/prove",
     "stage2/debug",
-    "stage2/listing",
-    "stage2/objects",
-    "stage2/explain",
+    "stage2/object",
+    "stage2/link",
+    "stage2/tools",
     "stage2/cli",
     "stage2/main.moth",
 ];
 
 /// The back end knows the IR and nothing of the language.
 const FRONT_END: &[&str] = &["stage1/syntax", "stage1/check", "stage1/lower"];
-const BACK_END: &[&str] =
-    &["stage1/link", "stage1/ir", "stage1/x86", "stage1/emit", "stage2/ssa", "stage2/machine", "stage2/passes"];
+const BACK_END: &[&str] = &[
+    "stage1/link",
+    "stage1/ir",
+    "stage1/x86",
+    "stage1/emit",
+    "stage2/ssa",
+    "stage2/analysis",
+    "stage2/codegen",
+    "stage2/targets",
+    "stage2/optimise",
+];
 
 fn own_files() -> Vec<PathBuf> {
     ["std", "stage1", "stage2", "examples", "tests/std"].into_iter().flat_map(moth_files).collect()
