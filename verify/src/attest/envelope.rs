@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 pub struct Envelope {
     pub payload_type: String,
     payload: String,
-    signatures: Vec<Seal>,
+    signatures: Vec<SignatureEntry>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Seal {
+struct SignatureEntry {
     /// A hint that nobody has signed, so it is never believed.
     #[serde(default)]
     keyid: String,
@@ -24,10 +24,13 @@ struct Seal {
 }
 
 impl Envelope {
-    pub fn seal(payload_type: &str, payload: &[u8], key: &SigningKey) -> Envelope {
+    pub fn sign(payload_type: &str, payload: &[u8], key: &SigningKey) -> Envelope {
         let signature = key.sign(&signed_bytes(payload_type, payload));
-        let seal = Seal { keyid: keys::identifier(&key.verifying_key()), sig: STANDARD.encode(signature.to_bytes()) };
-        Envelope { payload_type: payload_type.to_owned(), payload: STANDARD.encode(payload), signatures: vec![seal] }
+        let entry = SignatureEntry {
+            keyid: keys::identifier(&key.verifying_key()),
+            sig: STANDARD.encode(signature.to_bytes()),
+        };
+        Envelope { payload_type: payload_type.to_owned(), payload: STANDARD.encode(payload), signatures: vec![entry] }
     }
 
     pub fn from_json(json: &[u8]) -> Result<Envelope> {
@@ -35,10 +38,11 @@ impl Envelope {
     }
 
     /// The payload, if this key signed it.
-    pub fn open(&self, key: &VerifyingKey) -> Option<Vec<u8>> {
+    pub fn verify(&self, key: &VerifyingKey) -> Option<Vec<u8>> {
         let payload = decode(&self.payload)?;
         let message = signed_bytes(&self.payload_type, &payload);
-        let mut signatures = self.signatures.iter().filter_map(|seal| Signature::from_slice(&decode(&seal.sig)?).ok());
+        let mut signatures =
+            self.signatures.iter().filter_map(|entry| Signature::from_slice(&decode(&entry.sig)?).ok());
         signatures.any(|signature| key.verify_strict(&message, &signature).is_ok()).then_some(payload)
     }
 }

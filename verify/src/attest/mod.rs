@@ -24,7 +24,7 @@ pub fn attest(report: &Report, key: &SigningKey) -> Result<String> {
         let is_digest = artifact.sha256.len() == 64 && artifact.sha256.bytes().all(|byte| byte.is_ascii_hexdigit());
         ensure!(is_digest, "the report's digest of {} is not a SHA-256", artifact.name);
     }
-    let envelope = Envelope::seal(PAYLOAD_TYPE, &serde_json::to_vec(&statement(report))?, key);
+    let envelope = Envelope::sign(PAYLOAD_TYPE, &serde_json::to_vec(&statement(report))?, key);
     Ok(serde_json::to_string(&envelope)? + "\n")
 }
 
@@ -86,7 +86,7 @@ pub enum Check {
 /// Whether this key vouches for the artifact. An error means that the envelope could not be understood.
 pub fn check(envelope: &[u8], key: &VerifyingKey, artifact: &Artifact) -> Result<Check> {
     let envelope = Envelope::from_json(envelope)?;
-    let Some(payload) = envelope.open(key) else { return Ok(Check::NotSigned) };
+    let Some(payload) = envelope.verify(key) else { return Ok(Check::NotSigned) };
     ensure!(envelope.payload_type == PAYLOAD_TYPE, "the signed payload is not an in-toto statement");
     let statement: Statement = serde_json::from_slice(&payload).context("the signed statement cannot be read")?;
     ensure!(

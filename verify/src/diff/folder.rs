@@ -1,8 +1,8 @@
 //! Compares two folders: the same names must hold the same bytes. Links are compared, not followed.
 
-use super::model::{Action, Change, Comparison, Kind};
-use super::{compare_bytes, read};
-use crate::report::{Artifact, Verdict};
+use super::{file::compare_bytes, input::read};
+use crate::artifact::{Artifact, Verdict};
+use crate::comparison::{Action, Change, Comparison, Kind};
 use crate::wording::plural;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};

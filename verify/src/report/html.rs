@@ -3,8 +3,8 @@
 //! The template engine escapes every value, and `printable` first spells out the characters that could hide or
 //! reorder text. This file only works out what the template cannot.
 
-use super::{Report, words};
-use crate::diff::{Change, Comparison, FileMap, Hunk};
+use super::{model::Report, sections, sentences};
+use crate::comparison::{Change, Comparison, FileMap, Hunk};
 use crate::wording::printable;
 use anyhow::Result;
 use minijinja::{Environment, Value, context, escape_formatter};
@@ -28,7 +28,7 @@ pub fn page(report: &Report) -> Result<String> {
     templates.add_template("page.html", include_str!("page.html"))?;
     let comparisons: Vec<Value> = report.comparisons.iter().map(comparison).collect();
     let style = Value::from_safe_string(include_str!("page.css").to_owned());
-    let values = context! { report, style, comparisons, chain => chain(report) };
+    let values = context! { report, style, comparisons, chain => chain(report), sections => sections::of(report) };
     Ok(OPENING.to_owned() + templates.get_template("page.html")?.render(values)?.trim_start())
 }
 
@@ -57,23 +57,24 @@ fn comparison(found: &Comparison) -> Value {
         verdict => found.verdict,
         a => found.a,
         b => found.b,
-        headline => words::headline(found),
-        summary => words::summary(found),
+        headline => sentences::headline(found),
+        summary => sentences::summary(found),
         maps => maps.collect::<Vec<_>>(),
-        causes => found.causes.iter().map(words::cause).collect::<Vec<_>>(),
+        causes => found.causes.iter().map(sentences::cause).collect::<Vec<_>>(),
         changes => found.changes.iter().map(change).collect::<Vec<_>>(),
         changes_omitted => found.changes_omitted,
         tables => found.tables.iter().map(change).collect::<Vec<_>>(),
-        sentences => words::moved(found).into_iter().chain(words::places(found)).collect::<Vec<_>>(),
+        sentences => sentences::moved(found).into_iter().chain(sentences::places(found)).collect::<Vec<_>>(),
         notes => found.notes,
         files => found.files.iter().map(comparison).collect::<Vec<_>>(),
     }
 }
 
 fn change(change: &Change) -> Value {
-    let hunk = |hunk: &Hunk| context! { place => words::hunk(hunk), rows => hunk.rows, omitted => hunk.rows_omitted };
+    let hunk =
+        |hunk: &Hunk| context! { place => sentences::hunk(hunk), rows => hunk.rows, omitted => hunk.rows_omitted };
     context! {
-        title => words::title(change),
+        title => sentences::title(change),
         action => change.action,
         hunks => change.hunks.iter().filter(|hunk| !hunk.rows.is_empty()).map(hunk).collect::<Vec<_>>(),
         omitted => change.hunks_omitted,

@@ -1,7 +1,8 @@
 //! Reports as text for a terminal. Every line goes through `printable`, so nothing from a file can steer it.
 
-use super::{Artifact, Report, Verdict, words};
-use crate::diff::{Change, Comparison, Hunk, Kind, Line};
+use super::{model::Report, sections, sentences};
+use crate::artifact::{Artifact, Verdict};
+use crate::comparison::{Change, Comparison, Hunk, Kind, Line};
 use crate::wording::{plural, printable};
 use std::fmt::{self, Display, Formatter};
 
@@ -16,6 +17,7 @@ const LONGEST_LINE: usize = 300;
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let mut lines = vec![self.headline.clone()];
+        lines.extend(self.warnings.iter().cloned());
         if let ("diff", [comparison]) = (self.command.as_str(), &self.comparisons[..]) {
             lines.extend(comparison_lines(comparison));
             return write_lines(out, &lines);
@@ -26,15 +28,12 @@ impl Display for Report {
         list(&mut lines, "Chain", chain);
         list(&mut lines, "Causes", self.causes.iter().cloned());
         for comparison in self.comparisons.iter().filter(|comparison| comparison.verdict != Verdict::Same) {
-            lines.extend([String::new(), words::headline(comparison)]);
+            lines.extend([String::new(), sentences::headline(comparison)]);
             lines.extend(comparison_lines(comparison));
         }
-        for (title, variations) in [("Varied", &self.varied), ("Not varied", &self.not_varied)] {
-            list(&mut lines, title, variations.iter().map(|varied| format!("{}: {}", varied.name, varied.detail)));
-        }
         list(&mut lines, "Source", self.sources.iter().map(artifact));
-        for (title, sentences) in [("Shown", &self.shown), ("Still trusted", &self.trusted), ("Notes", &self.notes)] {
-            list(&mut lines, title, sentences.iter().flat_map(|sentence| sentence.lines().map(str::to_owned)));
+        for section in sections::of(self) {
+            list(&mut lines, section.title, section.lines.into_iter());
         }
         write_lines(out, &lines)
     }
@@ -42,7 +41,7 @@ impl Display for Report {
 
 impl Display for Comparison {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write_lines(out, &[words::headline(self)])?;
+        write_lines(out, &[sentences::headline(self)])?;
         write_lines(out, &comparison_lines(self))
     }
 }
@@ -70,7 +69,7 @@ fn comparison_lines(comparison: &Comparison) -> Vec<String> {
         if index <= MOST_DETAILED_FILES {
             lines.push(String::new());
         }
-        lines.push(format!("File {}: {}", file.a.name, words::summary(file)));
+        lines.push(format!("File {}: {}", file.a.name, sentences::summary(file)));
         if index < MOST_DETAILED_FILES {
             lines.extend(findings(file).into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")));
         }
@@ -96,7 +95,7 @@ fn findings(comparison: &Comparison) -> Vec<String> {
         if lines.last().is_none_or(|line: &String| line.starts_with(' ')) || !detail.is_empty() {
             lines.push(String::new());
         }
-        lines.push(words::title(change));
+        lines.push(sentences::title(change));
         lines.extend(detail);
     }
     let unlisted = comparison.changes.len().saturating_sub(MOST_CHANGES).saturating_add(comparison.changes_omitted);
@@ -107,16 +106,17 @@ fn findings(comparison: &Comparison) -> Vec<String> {
     if comparison.changes.is_empty() {
         let room = if comparison.tables.len() <= 3 { 9 } else { 0 };
         let tables = comparison.tables.iter().take(MOST_CHANGES).flat_map(|table| {
-            let first = table.hunks.first().map(|hunk| format!(", from {}", words::offsets(hunk))).unwrap_or_default();
-            std::iter::once(words::title(table) + &first).chain(detail(table, room))
+            let first =
+                table.hunks.first().map(|hunk| format!(", from {}", sentences::offsets(hunk))).unwrap_or_default();
+            std::iter::once(sentences::title(table) + &first).chain(detail(table, room))
         });
         list(&mut lines, "Tables that describe the code", tables);
     }
-    list(&mut lines, "Likely causes", comparison.causes.iter().map(words::cause));
-    let closing: Vec<String> = words::tables(comparison)
+    list(&mut lines, "Likely causes", comparison.causes.iter().map(sentences::cause));
+    let closing: Vec<String> = sentences::tables(comparison)
         .into_iter()
-        .chain(words::moved(comparison))
-        .chain(words::places(comparison))
+        .chain(sentences::moved(comparison))
+        .chain(sentences::places(comparison))
         .collect();
     if !closing.is_empty() {
         lines.push(String::new());
@@ -145,7 +145,7 @@ fn hunk_lines(hunk: &Hunk) -> Vec<String> {
         let cut = if line.text.chars().count() > LONGEST_LINE { ".." } else { "" };
         format!("  {mark} {:6x}  {:.LONGEST_LINE$}{cut}", line.offset, line.text)
     };
-    let mut lines = vec![format!("  at {}", words::hunk(hunk))];
+    let mut lines = vec![format!("  at {}", sentences::hunk(hunk))];
     for rows in hunk.rows.chunk_by(|row, next| row.changed == next.changed) {
         if rows[0].changed {
             // A long removal must not push what replaced it out of sight.

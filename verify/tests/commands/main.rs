@@ -4,6 +4,7 @@ mod attest;
 mod chain;
 mod ddc;
 mod fuzz;
+mod layers;
 mod output;
 mod recipe;
 mod repro;

@@ -1,21 +1,12 @@
 //! A file, cut into pieces that hold each of its bytes exactly once.
 //!
 //! Everything is found by *position*: a file offset, or, for memory that the file does not store, a number past
-//! the file's end. Nothing in a header is believed until it has been clipped to the file.
+//! the file's end.
 
-mod code_end;
-mod functions;
-mod go;
-mod object;
-mod references;
-mod sections;
-mod segments;
-mod symbols;
+mod section;
 
-use super::model::Kind;
-use anyhow::Result;
-use goblin::elf::{Elf, header};
-pub use sections::{Role, Section, Table};
+use crate::comparison::Kind;
+pub use section::{Role, Section, TRAILING, Table};
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 #[derive(Default)]
@@ -32,7 +23,7 @@ pub struct Image<'a> {
     /// Whether a plain number may be an address, as it may not in position-independent code.
     pub fixed_addresses: bool,
     /// How many bytes of featureless data make an item, on average.
-    pub grain: usize,
+    pub chunk_size: usize,
     pub notes: Vec<String>,
     /// The indexes of the sections that have an address, in order of address.
     by_address: Vec<usize>,
@@ -48,13 +39,13 @@ pub struct Piece {
     pub name: Option<String>,
     pub section: usize,
     pub spans: Vec<Range<usize>>,
-    pub is_rest: bool,
-    pub summary: Summary,
+    pub is_remainder: bool,
+    pub fingerprint: Fingerprint,
 }
 
 /// What pairing needs to know of a function's or an object's items.
 #[derive(Default)]
-pub struct Summary {
+pub struct Fingerprint {
     /// A hash of the items without their addresses.
     pub shape: u64,
     /// A hash of where the items lie in the piece.
@@ -90,66 +81,47 @@ impl Piece {
 }
 
 /// Bytes that a symbol, unwind data or a call marks out as one piece.
-struct Claim {
-    range: Range<usize>,
-    name: Option<String>,
+pub struct Extent {
+    pub range: Range<usize>,
+    pub name: Option<String>,
 }
 
 impl<'a> Image<'a> {
     /// A file of which nothing is known.
-    pub fn of_bytes(bytes: &'a [u8], grain: usize) -> Image<'a> {
-        let mut image = Image::with_sections(bytes, vec![Section::new("the file", 0..bytes.len(), Role::Bytes)], grain);
+    pub fn of_bytes(bytes: &'a [u8], chunk_size: usize) -> Image<'a> {
+        let mut image =
+            Image::with_sections(bytes, vec![Section::new("the file", 0..bytes.len(), Role::Bytes)], chunk_size);
         image.cut(Vec::new());
         image
     }
 
-    pub fn of_elf(bytes: &'a [u8], grain: usize) -> Result<Image<'a>> {
-        let elf = Elf::parse(bytes)?;
-        let mut notes = Vec::new();
-        let mut image = Image::with_sections(bytes, sections::read(&elf, bytes, &mut notes), grain);
-        image.notes = notes;
-        image.fixed_addresses = elf.header.e_type != header::ET_DYN;
-        let mut claims = symbols::claims(&elf, &image);
-        if is_x86_64(&elf) {
-            if elf.is_object_file() {
-                object::relocate(&elf, &mut image);
-            }
-            claims = functions::complete(&elf, &image, claims);
-        } else {
-            image.notes.push("its code is not x86-64, and is compared as bytes".to_owned());
-        }
-        image.cut(claims);
-        references::find(&elf, &mut image);
-        Ok(image)
-    }
-
-    fn with_sections(bytes: &'a [u8], sections: Vec<Section>, grain: usize) -> Image<'a> {
+    pub fn with_sections(bytes: &'a [u8], sections: Vec<Section>, chunk_size: usize) -> Image<'a> {
         let mut by_address: Vec<usize> = (0..sections.len()).filter(|&i| sections[i].address.is_some()).collect();
         by_address.sort_by_key(|&index| sections[index].address);
         let mut by_name = BTreeMap::new();
         for (index, section) in sections.iter().enumerate() {
             by_name.entry(section.name.clone()).or_insert(index);
         }
-        Image { bytes: Cow::Borrowed(bytes), sections, by_address, by_name, grain, ..Image::default() }
+        Image { bytes: Cow::Borrowed(bytes), sections, by_address, by_name, chunk_size, ..Image::default() }
     }
 
-    /// Makes a piece of each claim, and one of what is left of the sections of each name.
-    fn cut(&mut self, claims: Vec<Claim>) {
-        let mut claims = self.disjoint(claims).into_iter().peekable();
+    /// Makes a piece of each extent, and one of what is left of the sections of each name.
+    pub fn cut(&mut self, extents: Vec<Extent>) {
+        let mut extents = self.disjoint(extents).into_iter().peekable();
         let mut rests = BTreeMap::new();
         for (index, section) in self.sections.iter().enumerate() {
             let mut at = section.range.start;
             while at < section.range.end {
-                let (piece, span) = if let Some(claim) = claims.next_if(|claim| claim.range.start == at) {
-                    self.pieces.push(Piece { name: claim.name, section: index, ..Piece::default() });
-                    (self.pieces.len() - 1, claim.range)
+                let (piece, span) = if let Some(extent) = extents.next_if(|extent| extent.range.start == at) {
+                    self.pieces.push(Piece { name: extent.name, section: index, ..Piece::default() });
+                    (self.pieces.len() - 1, extent.range)
                 } else {
                     let rest = *rests.entry((&section.name, section.role)).or_insert_with(|| {
                         let name = Some(section.name.clone());
-                        self.pieces.push(Piece { name, section: index, is_rest: true, ..Piece::default() });
+                        self.pieces.push(Piece { name, section: index, is_remainder: true, ..Piece::default() });
                         self.pieces.len() - 1
                     });
-                    (rest, at..claims.peek().map_or(usize::MAX, |claim| claim.range.start).min(section.range.end))
+                    (rest, at..extents.peek().map_or(usize::MAX, |extent| extent.range.start).min(section.range.end))
                 };
                 self.owners.push((at, piece));
                 at = span.end;
@@ -158,19 +130,19 @@ impl<'a> Image<'a> {
         }
     }
 
-    /// Sorts claims and clips each to its section. Of two that start together the earlier stays; otherwise a claim
+    /// Sorts extents and clips each to its section. Of two that start together the earlier stays; otherwise an extent
     /// ends where the next one starts.
-    fn disjoint(&self, mut claims: Vec<Claim>) -> Vec<Claim> {
-        claims.retain(|claim| !claim.range.is_empty() && self.section_at(claim.range.start).is_some());
-        claims.sort_by_key(|claim| claim.range.start);
-        claims.dedup_by_key(|claim| claim.range.start);
+    pub fn disjoint(&self, mut extents: Vec<Extent>) -> Vec<Extent> {
+        extents.retain(|extent| !extent.range.is_empty() && self.section_at(extent.range.start).is_some());
+        extents.sort_by_key(|extent| extent.range.start);
+        extents.dedup_by_key(|extent| extent.range.start);
         let mut next = usize::MAX;
-        for claim in claims.iter_mut().rev() {
-            let section_end = self.section_at(claim.range.start).map_or(0, |section| section.range.end);
-            claim.range.end = claim.range.end.min(next).min(section_end);
-            next = claim.range.start;
+        for extent in extents.iter_mut().rev() {
+            let section_end = self.section_at(extent.range.start).map_or(0, |section| section.range.end);
+            extent.range.end = extent.range.end.min(next).min(section_end);
+            next = extent.range.start;
         }
-        claims
+        extents
     }
 
     pub fn section_at(&self, position: usize) -> Option<&Section> {
@@ -182,7 +154,7 @@ impl<'a> Image<'a> {
     }
 
     pub fn section_name(&self, offset: usize) -> &str {
-        self.section_at(offset).filter(|_| offset < self.bytes.len()).map_or(sections::TRAILING, |found| &found.name)
+        self.section_at(offset).filter(|_| offset < self.bytes.len()).map_or(TRAILING, |found| &found.name)
     }
 
     /// The last section that starts at or before the address, and the one after it.
@@ -227,8 +199,8 @@ impl<'a> Image<'a> {
             Role::Bytes | Role::Gap => Kind::Bytes,
             Role::Table(Table::FileHeader | Table::Segments | Table::Sections | Table::Dynamic) => Kind::Header,
             Role::Table(_) => Kind::Table,
-            _ if piece.is_rest => Kind::Data,
-            _ if piece.name.as_ref().is_some_and(|name| symbols::is_import(name)) => Kind::Import,
+            _ if piece.is_remainder => Kind::Data,
+            _ if piece.name.as_ref().is_some_and(|name| is_import(name)) => Kind::Import,
             Role::Code | Role::Stubs | Role::ForeignCode => Kind::Function,
             Role::Constants | Role::Variables | Role::Zeroed => Kind::Object,
         }
@@ -265,17 +237,6 @@ impl<'a> Image<'a> {
     }
 }
 
-fn is_x86_64(elf: &Elf) -> bool {
-    elf.header.e_machine == header::EM_X86_64 && elf.is_64 && elf.little_endian
-}
-
-/// The little-endian number of `size` bytes at an offset, or 0 past the end.
-pub fn number(bytes: &[u8], offset: usize, size: usize) -> u64 {
-    let field = bytes.get(offset..offset.saturating_add(size)).unwrap_or_default();
-    field.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
-}
-
-/// The address that the signed 32-bit distance at an offset reaches from `base`.
-pub fn relative(bytes: &[u8], offset: usize, base: u64) -> u64 {
-    base.wrapping_add(number(bytes, offset, 4) as i32 as u64)
+fn is_import(name: &str) -> bool {
+    ["@plt", "@got", "@import"].iter().any(|suffix| name.ends_with(suffix))
 }

@@ -1,27 +1,27 @@
 //! Cuts x86-64 code into instructions.
 
-use super::{Form, Item, Reference};
+use super::item::{Form, Item, Reference};
 use crate::diff::image::Image;
 use iced_x86::{ConstantOffsets, Decoder, DecoderOptions, Instruction, Mnemonic, OpKind};
 use std::ops::Range;
 
 const RELOCATION_SIZE: u64 = 24;
 
-pub struct Step {
+pub struct Decoded {
     pub range: Range<usize>,
     pub instruction: Instruction,
     pub is_padding: bool,
     fields: ConstantOffsets,
 }
 
-impl Step {
+impl Decoded {
     pub fn immediate(&self) -> Option<u64> {
         (0..self.instruction.op_count()).find_map(|operand| self.instruction.try_immediate(operand).ok())
     }
 }
 
-/// Decodes a span from its start. A byte that starts no instruction is a step of its own.
-pub fn steps<'a>(image: &'a Image, span: Range<usize>) -> impl Iterator<Item = Step> + 'a {
+/// Decodes a span from its start. A byte that starts no instruction stands alone.
+pub fn decode<'a>(image: &'a Image, span: Range<usize>) -> impl Iterator<Item = Decoded> + 'a {
     let (bytes, base) = (&image.bytes[span.clone()], image.address_of(span.start).unwrap_or(0));
     let mut decoder = Decoder::new(64, bytes, DecoderOptions::NONE);
     let (mut at, mut reachable) = (0, true);
@@ -43,16 +43,18 @@ pub fn steps<'a>(image: &'a Image, span: Range<usize>) -> impl Iterator<Item = S
         reachable = !ends_flow && (!is_padding || reachable && instruction.mnemonic() == Mnemonic::Nop);
         at += size;
         let range = span.start + at - size..span.start + at;
-        Some(Step { range, instruction, is_padding, fields: decoder.get_constant_offsets(&instruction) })
+        Some(Decoded { range, instruction, is_padding, fields: decoder.get_constant_offsets(&instruction) })
     })
 }
 
 pub fn cut(image: &Image, span: Range<usize>, is_stub: bool, items: &mut Vec<Item>) {
-    items.extend(steps(image, span).filter(|step| !step.is_padding).map(|step| item(image, &step, is_stub)));
+    items.extend(
+        decode(image, span).filter(|decoded| !decoded.is_padding).map(|decoded| item(image, &decoded, is_stub)),
+    );
 }
 
-pub fn item(image: &Image, step: &Step, is_stub: bool) -> Item {
-    let (instruction, fields, range) = (&step.instruction, &step.fields, step.range.clone());
+pub fn item(image: &Image, decoded: &Decoded, is_stub: bool) -> Item {
+    let (instruction, fields, range) = (&decoded.instruction, &decoded.fields, decoded.range.clone());
     if instruction.is_invalid() || instruction.len() != range.len() {
         return Item::exact(image, range);
     }
@@ -64,7 +66,7 @@ pub fn item(image: &Image, step: &Step, is_stub: bool) -> Item {
         true => certain(instruction.ip_rel_memory_address(), instruction.mnemonic() != Mnemonic::Lea),
         false => guess(instruction.memory_displacement64(), fields.displacement_size()),
     };
-    let immediate = step.immediate();
+    let immediate = decoded.immediate();
     let in_immediate = if instruction.op0_kind() == OpKind::NearBranch64 {
         certain(instruction.near_branch_target(), true)
     } else if is_stub && instruction.mnemonic() == Mnemonic::Push {

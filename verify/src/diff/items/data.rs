@@ -3,7 +3,7 @@
 //! Featureless data is cut where a rolling hash of its content says, so that an insertion disturbs only the item
 //! that it falls in.
 
-use super::{Form, Item, Reference};
+use super::item::{Form, Item, Reference};
 use crate::diff::{image::Image, text};
 use std::ops::Range;
 
@@ -52,15 +52,15 @@ pub fn cut_gap(image: &Image, span: Range<usize>, items: &mut Vec<Item>) {
 pub fn cut_plain(image: &Image, range: Range<usize>, items: &mut Vec<Item>) {
     let mut at = range.start;
     while at < range.end {
-        let size = next_size(&image.bytes[at..range.end], image.grain);
+        let size = next_size(&image.bytes[at..range.end], image.chunk_size);
         items.push(Item::exact(image, at..at + size));
         at += size;
     }
 }
 
-fn next_size(bytes: &[u8], grain: usize) -> usize {
-    let bytes = &bytes[..bytes.len().min(LONGEST_STRING + 8 * grain)];
-    let shortest_string = grain / 8;
+fn next_size(bytes: &[u8], chunk_size: usize) -> usize {
+    let bytes = &bytes[..bytes.len().min(LONGEST_STRING + 8 * chunk_size)];
+    let shortest_string = chunk_size / 8;
     let (mut rolling, mut letters) = (0u16, 0);
     for (index, &byte) in bytes.iter().enumerate() {
         if (byte == 0 || byte == b'\n') && letters >= shortest_string.min(4) && index >= shortest_string {
@@ -69,7 +69,7 @@ fn next_size(bytes: &[u8], grain: usize) -> usize {
         letters = if text::is_letter(byte) || byte >= 0x80 && letters > 0 { letters + 1 } else { 0 };
         rolling = (rolling << 1).wrapping_add(((u32::from(byte) + 1).wrapping_mul(0x9e37_79b1) >> 13) as u16);
         let in_string = (1..LONGEST_STRING).contains(&letters) && (letters > 3 || letters > index);
-        if !in_string && index >= grain / 4 && usize::from(rolling.wrapping_mul(0x9e37)) * grain < 1 << 16 {
+        if !in_string && index >= chunk_size / 4 && usize::from(rolling.wrapping_mul(0x9e37)) * chunk_size < 1 << 16 {
             return index + 1;
         }
     }

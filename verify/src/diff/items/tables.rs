@@ -1,7 +1,8 @@
 //! Cuts the headers and tables of a 64-bit ELF file into entries, and says what each entry holds.
 
-use super::{Form, Item, Reference};
-use crate::diff::image::{Image, Role, Table, number, relative};
+use super::item::{Form, Item, Reference};
+use crate::diff::bytes::{number, relative};
+use crate::diff::image::{Image, Role, Table};
 use crate::diff::text::name_at;
 use goblin::elf::{dynamic::*, program_header::pt_to_str, reloc::*, sym::*};
 use std::ops::Range;

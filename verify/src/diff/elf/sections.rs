@@ -3,76 +3,13 @@
 //! The headers and the gaps become sections too. A file without section headers gets sections from its segments.
 
 use super::segments::{self, offset_of};
-use super::{is_x86_64, object};
+use super::{machine::is_x86_64, object};
+use crate::diff::image::{Role, Section, TRAILING, Table};
 use goblin::elf::{Elf, SectionHeader, section_header::*};
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
-pub const TRAILING: &str = "bytes past the end";
 const LARGEST_ZEROED: u64 = 1 << 40;
 const SHT_RELR: u32 = 19;
-
-#[derive(Clone)]
-pub struct Section {
-    pub name: String,
-    pub range: Range<usize>,
-    pub address: Option<u64>,
-    pub role: Role,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Role {
-    Code,
-    /// The procedure linkage table.
-    Stubs,
-    /// Code for a machine that we cannot decode.
-    ForeignCode,
-    Constants,
-    Variables,
-    /// Memory that the file does not store.
-    Zeroed,
-    Table(Table),
-    /// Bytes that no header accounts for.
-    Gap,
-    /// Bytes of which nothing is known.
-    Bytes,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Table {
-    FileHeader,
-    Segments,
-    Sections,
-    Dynamic,
-    Symbols,
-    DynamicSymbols,
-    Relocations,
-    PackedRelocations,
-    Unwind,
-    UnwindIndex,
-    /// It describes the code in a format that we do not read.
-    Opaque,
-}
-
-impl Role {
-    pub fn is_code(self) -> bool {
-        matches!(self, Role::Code | Role::Stubs)
-    }
-}
-
-impl Section {
-    pub fn new(name: &str, range: Range<usize>, role: Role) -> Section {
-        Section { name: name.chars().take(2000).collect(), range, address: None, role }
-    }
-
-    pub(super) fn at(name: &str, offset: u64, size: u64, address: Option<u64>, role: Role) -> Section {
-        Section { address, ..Section::new(name, offset as usize..offset.saturating_add(size) as usize, role) }
-    }
-
-    fn part(&self, range: Range<usize>) -> Section {
-        let address = self.address.map(|address| address.wrapping_add((range.start - self.range.start) as u64));
-        Section { name: self.name.clone(), range, address, role: self.role }
-    }
-}
 
 pub fn read(elf: &Elf, bytes: &[u8], notes: &mut Vec<String>) -> Vec<Section> {
     let mut wanted = headers(elf);

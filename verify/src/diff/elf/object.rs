@@ -1,6 +1,7 @@
 //! Links a relocatable object at made-up addresses, so that all later steps can treat it as an executable.
 
-use super::{Image, Role, Section, number};
+use crate::diff::bytes::number;
+use crate::diff::image::{Image, Role, Section};
 use goblin::elf::{Elf, Sym, reloc::*, section_header::*};
 
 /// Each symbol that the object does not define gets this many made-up addresses.

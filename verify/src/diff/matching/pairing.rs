@@ -3,8 +3,9 @@
 //! The surest evidence comes first: names, then a shape that only one piece has, then order, then who refers to the
 //! piece, and last likeness. A wrong pair can hide nothing, since partners are compared in full afterwards.
 
-use super::image::{Image, Piece};
-use super::{items::hash, model::Kind, sequence, text};
+use crate::comparison::Kind;
+use crate::diff::image::{Image, Piece};
+use crate::diff::{bytes::hash, sequence, text};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
@@ -24,7 +25,7 @@ type Key = fn(&Image, &Piece) -> Option<u64>;
 impl<'a> Pairing<'a> {
     pub fn new(a: &'a Image, b: &'a Image) -> Pairing<'a> {
         let mut pairing = Pairing { a, b, forward: vec![None; a.pieces.len()], backward: vec![None; b.pieces.len()] };
-        pairing.by_key(|image, piece| Some(hash((name_key(image, piece)?, piece.summary.shape))), false);
+        pairing.by_key(|image, piece| Some(hash((name_key(image, piece)?, piece.fingerprint.shape))), false);
         pairing.by_key(name_key, false);
         pairing.by_key(shape_and_referents, true);
         pairing.by_key(shape_key, true);
@@ -40,8 +41,8 @@ impl<'a> Pairing<'a> {
 
     /// The positions that the same operand of two partners of one shape refers to.
     pub fn parallel_references(&self) -> impl Iterator<Item = (usize, usize)> {
-        let summaries = self.pairs().map(|(i, j)| (&self.a.pieces[i].summary, &self.b.pieces[j].summary));
-        summaries
+        let fingerprints = self.pairs().map(|(i, j)| (&self.a.pieces[i].fingerprint, &self.b.pieces[j].fingerprint));
+        fingerprints
             .filter(|(a, b)| a.shape == b.shape)
             .flat_map(|(a, b)| a.references.iter().zip(&b.references))
             .filter_map(|(&x, &y)| self.a.position_of(x).zip(self.b.position_of(y)))
@@ -58,7 +59,7 @@ impl<'a> Pairing<'a> {
     fn may_be_edited(&self, i: usize, j: usize) -> bool {
         let (a, b) = (&self.a.pieces[i], &self.b.pieces[j]);
         let same_stem = a.name.as_deref().map(stem) == b.name.as_deref().map(stem);
-        !a.is_rest && !b.is_rest && (a.name.is_none() || b.name.is_none() || same_stem)
+        !a.is_remainder && !b.is_remainder && (a.name.is_none() || b.name.is_none() || same_stem)
     }
 
     /// Joins unpaired pieces of equal keys: in order, or only where the key is `unique`.
@@ -113,7 +114,7 @@ impl<'a> Pairing<'a> {
             for (rank, &i) in left.iter().enumerate() {
                 let nearby = right.iter().skip((rank * right.len() / left.len()).saturating_sub(NEIGHBOURS / 2));
                 for &j in nearby.take(NEIGHBOURS).filter(|&&j| self.may_be_edited(i, j)) {
-                    let (a, b) = (self.a.pieces[i].summary.sketch, self.b.pieces[j].summary.sketch);
+                    let (a, b) = (self.a.pieces[i].fingerprint.sketch, self.b.pieces[j].fingerprint.sketch);
                     let percent_unlike = 100 * (a ^ b).count_ones() / (a | b).count_ones().max(1);
                     if percent_unlike <= 60 || left.len() == right.len() && right[rank] == j {
                         candidates.push((percent_unlike, i, j));
@@ -128,7 +129,7 @@ impl<'a> Pairing<'a> {
 
 /// Partners must be cut into items in the same way.
 fn class(image: &Image, piece: &Piece) -> u64 {
-    hash((image.role(piece), piece.is_rest))
+    hash((image.role(piece), piece.is_remainder))
 }
 
 fn name_key(image: &Image, piece: &Piece) -> Option<u64> {
@@ -136,16 +137,16 @@ fn name_key(image: &Image, piece: &Piece) -> Option<u64> {
 }
 
 fn shape_key(image: &Image, piece: &Piece) -> Option<u64> {
-    let has_shape = piece.summary.shape != 0 && !(image.kind(piece) == Kind::Import && piece.name.is_some());
-    has_shape.then(|| hash((piece.summary.shape, class(image, piece))))
+    let has_shape = piece.fingerprint.shape != 0 && !(image.kind(piece) == Kind::Import && piece.name.is_some());
+    has_shape.then(|| hash((piece.fingerprint.shape, class(image, piece))))
 }
 
 /// Tells apart functions of one shape by the shapes and strings that they refer to.
 fn shape_and_referents(image: &Image, piece: &Piece) -> Option<u64> {
-    let positions = piece.summary.references.iter().filter_map(|&address| image.position_of(address));
+    let positions = piece.fingerprint.references.iter().filter_map(|&address| image.position_of(address));
     let referent = |position| match image.piece_at(position) {
-        owner if owner.is_rest => string_key(image, position),
-        owner => name_key(image, owner).unwrap_or(owner.summary.shape),
+        owner if owner.is_remainder => string_key(image, position),
+        owner => name_key(image, owner).unwrap_or(owner.fingerprint.shape),
     };
     Some(positions.fold(shape_key(image, piece)?, |key, position| hash((key, referent(position)))))
 }

@@ -1,34 +1,34 @@
 //! Finds the functions that have no symbol: from unwind data, and then from the targets of calls.
 
-use super::{Claim, Image, Role, Section, Table};
+use crate::diff::image::{Extent, Image, Role, Section, Table};
 use crate::diff::items::code;
 use gimli::{BaseAddresses, CieOrFde, EhFrame, LittleEndian, UnwindSection};
 use goblin::elf::Elf;
 use iced_x86::Mnemonic;
 use std::{collections::BTreeMap, ops::Range};
 
-/// Adds to the symbols' claims until they cover all code.
-pub fn complete(elf: &Elf, image: &Image, mut claims: Vec<Claim>) -> Vec<Claim> {
+/// Adds to the symbols' extents until they cover all code.
+pub fn complete(elf: &Elf, image: &Image, mut extents: Vec<Extent>) -> Vec<Extent> {
     let mut starts: BTreeMap<usize, Option<String>> = BTreeMap::new();
-    for label in claims.extract_if(.., |claim| claim.range.is_empty()) {
+    for label in extents.extract_if(.., |extent| extent.range.is_empty()) {
         starts.entry(label.range.start).or_insert(label.name);
     }
-    let mut claims = image.disjoint(claims);
-    let stubs = stubs(image, &claims);
-    let unwound = unwound(image).filter(|range| covering(&claims, range.start).is_none());
+    let mut extents = image.disjoint(extents);
+    let stubs = stubs(image, &extents);
+    let unwound = unwound(image).filter(|range| covering(&extents, range.start).is_none());
     let unwound: Vec<_> =
-        unwound.map(|range| Claim { name: starts.get(&range.start).cloned().flatten(), range }).collect();
-    claims.extend(stubs.into_iter().chain(unwound));
-    let mut claims = image.disjoint(claims);
+        unwound.map(|range| Extent { name: starts.get(&range.start).cloned().flatten(), range }).collect();
+    extents.extend(stubs.into_iter().chain(unwound));
+    let mut extents = image.disjoint(extents);
 
-    let gaps = uncovered_code(image, &claims);
-    let called = gaps.iter().flat_map(|gap| code::steps(image, gap.clone())).filter_map(|step| {
-        match step.instruction.mnemonic() {
-            Mnemonic::Call => Some(step.instruction.near_branch_target()),
-            Mnemonic::Lea if step.instruction.is_ip_rel_memory_operand() => {
-                Some(step.instruction.ip_rel_memory_address())
+    let gaps = uncovered_code(image, &extents);
+    let called = gaps.iter().flat_map(|gap| code::decode(image, gap.clone())).filter_map(|decoded| {
+        match decoded.instruction.mnemonic() {
+            Mnemonic::Call => Some(decoded.instruction.near_branch_target()),
+            Mnemonic::Lea if decoded.instruction.is_ip_rel_memory_operand() => {
+                Some(decoded.instruction.ip_rel_memory_address())
             }
-            Mnemonic::Mov => step.instruction.try_immediate(1).ok().filter(|&number| image.may_be_address(number)),
+            Mnemonic::Mov => decoded.instruction.try_immediate(1).ok().filter(|&number| image.may_be_address(number)),
             _ => None,
         }
     });
@@ -36,15 +36,15 @@ pub fn complete(elf: &Elf, image: &Image, mut claims: Vec<Claim>) -> Vec<Claim> 
         starts.entry(position).or_default();
     }
     for gap in gaps {
-        claims.extend(split(image, gap, &starts));
+        extents.extend(split(image, gap, &starts));
     }
-    claims
+    extents
 }
 
-fn covering(claims: &[Claim], position: usize) -> Option<&Claim> {
-    claims
-        .get(claims.partition_point(|claim| claim.range.end <= position))
-        .filter(|claim| claim.range.start <= position)
+fn covering(extents: &[Extent], position: usize) -> Option<&Extent> {
+    extents
+        .get(extents.partition_point(|extent| extent.range.end <= position))
+        .filter(|extent| extent.range.start <= position)
 }
 
 fn sections<'a>(image: &'a Image, role: Role) -> impl Iterator<Item = &'a Section> {
@@ -52,19 +52,19 @@ fn sections<'a>(image: &'a Image, role: Role) -> impl Iterator<Item = &'a Sectio
 }
 
 /// Each entry of a procedure linkage table takes the name of the slot that it jumps through.
-fn stubs(image: &Image, named: &[Claim]) -> Vec<Claim> {
+fn stubs(image: &Image, named: &[Extent]) -> Vec<Extent> {
     let mut stubs = Vec::new();
     for section in sections(image, Role::Stubs) {
         let is_short = image.bytes[section.range.clone()].get(6..8) == Some(&[0x66, 0x90]);
         let size = if is_short { 8 } else { 16 };
         for start in section.range.clone().step_by(size) {
-            let name = code::steps(image, start..section.range.end.min(start + size)).find_map(|step| {
+            let name = code::decode(image, start..section.range.end.min(start + size)).find_map(|decoded| {
                 let slot =
-                    step.instruction.is_ip_rel_memory_operand().then(|| step.instruction.ip_rel_memory_address());
+                    decoded.instruction.is_ip_rel_memory_operand().then(|| decoded.instruction.ip_rel_memory_address());
                 let name = covering(named, image.position_of(slot?)?)?.name.as_ref()?;
                 Some(format!("{}@plt", name.strip_suffix("@got")?))
             });
-            stubs.push(Claim { range: start..start + size, name });
+            stubs.push(Extent { range: start..start + size, name });
         }
     }
     stubs
@@ -89,14 +89,14 @@ fn unwound(image: &Image) -> impl Iterator<Item = Range<usize>> {
     ranges.into_iter().filter(|range| image.section_at(range.start).is_some_and(|section| section.role == Role::Code))
 }
 
-fn uncovered_code(image: &Image, claims: &[Claim]) -> Vec<Range<usize>> {
+fn uncovered_code(image: &Image, extents: &[Extent]) -> Vec<Range<usize>> {
     let mut gaps = Vec::new();
     for section in sections(image, Role::Code) {
         let mut at = section.range.start;
-        let inside = &claims[claims.partition_point(|claim| claim.range.start < at)..];
-        for claim in inside.iter().take_while(|claim| claim.range.start < section.range.end) {
-            gaps.push(at..claim.range.start);
-            at = claim.range.end;
+        let inside = &extents[extents.partition_point(|extent| extent.range.start < at)..];
+        for extent in inside.iter().take_while(|extent| extent.range.start < section.range.end) {
+            gaps.push(at..extent.range.start);
+            at = extent.range.end;
         }
         gaps.push(at..section.range.end);
     }
@@ -105,14 +105,14 @@ fn uncovered_code(image: &Image, claims: &[Claim]) -> Vec<Range<usize>> {
 }
 
 /// Cuts code at each of the `starts` that is the start of an instruction, and leaves the padding out.
-fn split(image: &Image, gap: Range<usize>, starts: &BTreeMap<usize, Option<String>>) -> Vec<Claim> {
-    let mut functions: Vec<Claim> = Vec::new();
-    for step in code::steps(image, gap) {
-        let start = starts.get(&step.range.start);
+fn split(image: &Image, gap: Range<usize>, starts: &BTreeMap<usize, Option<String>>) -> Vec<Extent> {
+    let mut functions: Vec<Extent> = Vec::new();
+    for decoded in code::decode(image, gap) {
+        let start = starts.get(&decoded.range.start);
         match functions.last_mut() {
-            _ if step.is_padding && start.is_none() => {}
-            Some(function) if start.is_none() => function.range.end = step.range.end,
-            _ => functions.push(Claim { range: step.range, name: start.cloned().flatten() }),
+            _ if decoded.is_padding && start.is_none() => {}
+            Some(function) if start.is_none() => function.range.end = decoded.range.end,
+            _ => functions.push(Extent { range: decoded.range, name: start.cloned().flatten() }),
         }
     }
     functions

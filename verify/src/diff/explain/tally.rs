@@ -1,7 +1,7 @@
-//! Keeps the account of a file's bytes, and the map that shows where each kind lies.
+//! Counts a file's bytes by class, and draws the map that shows where each class lies.
 
-use super::image::{Image, Role};
-use super::model::{Account, FileMap, Kind, Place};
+use crate::comparison::{Account, FileMap, Kind, Place};
+use crate::diff::image::{Image, Role};
 use std::ops::Range;
 
 const CELLS: usize = 400;
@@ -23,15 +23,15 @@ impl Class {
     }
 }
 
-pub struct Ledger {
+pub struct Tally {
     file_size: usize,
     cells: Vec<Class>,
     bytes: Account,
 }
 
-impl Ledger {
-    pub fn new(file_size: usize) -> Ledger {
-        Ledger { file_size, cells: vec![Class::Equal; CELLS], bytes: Account::default() }
+impl Tally {
+    pub fn new(file_size: usize) -> Tally {
+        Tally { file_size, cells: vec![Class::Equal; CELLS], bytes: Account::default() }
     }
 
     pub fn add_padding(&mut self, size: usize) {

@@ -2,7 +2,8 @@
 //!
 //! This is the layout since Go 1.18.
 
-use super::{Image, Role, number};
+use crate::diff::bytes::number;
+use crate::diff::image::{Image, Role};
 use crate::diff::text::name_at;
 use memchr::memmem;
 use std::ops::Range;

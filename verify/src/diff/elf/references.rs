@@ -1,21 +1,24 @@
 //! Finds what refers to what: the operands in code, and the pointers and jump tables in data.
 
-use super::{Image, Pointer, Role, Summary, Table, is_x86_64, number, relative};
-use crate::diff::items::{self, hash};
+use super::machine::is_x86_64;
+use crate::diff::bytes::{hash, number, relative};
+use crate::diff::image::{Fingerprint, Image, Pointer, Role, Table};
+use crate::diff::items;
 use goblin::elf::{Elf, dynamic::DT_PLTGOT, reloc::*};
 
-/// Fills in the image's pointers and targets, and the summary of each function and object.
+/// Fills in the image's pointers and targets, and the fingerprint of each function and object.
 pub fn find(elf: &Elf, image: &mut Image) {
     let is_code = |image: &Image, index: usize| image.role(&image.pieces[index]).is_code();
-    let (code, data): (Vec<_>, Vec<_>) =
-        (0..image.pieces.len()).filter(|&index| !image.pieces[index].is_rest).partition(|&index| is_code(image, index));
+    let (code, data): (Vec<_>, Vec<_>) = (0..image.pieces.len())
+        .filter(|&index| !image.pieces[index].is_remainder)
+        .partition(|&index| is_code(image, index));
     let mut targets = Vec::new();
     for index in code {
-        let summary = summarise(image, index);
-        let positions = summary.references.iter().filter_map(|&address| image.position_of(address));
+        let fingerprint = fingerprint_of(image, index);
+        let positions = fingerprint.references.iter().filter_map(|&address| image.position_of(address));
         let outside = positions.filter(|position| !image.pieces[index].spans[0].contains(position));
         targets.extend(outside.map(|position| (position, index)));
-        image.pieces[index].summary = summary;
+        image.pieces[index].fingerprint = fingerprint;
     }
     set_targets(image, targets);
 
@@ -36,7 +39,7 @@ pub fn find(elf: &Elf, image: &mut Image) {
         image.pointers = pointers;
     }
     for index in data {
-        image.pieces[index].summary = summarise(image, index);
+        image.pieces[index].fingerprint = fingerprint_of(image, index);
     }
 }
 
@@ -46,16 +49,16 @@ fn set_targets(image: &mut Image, mut targets: Vec<(usize, usize)>) {
     image.targets = targets;
 }
 
-fn summarise(image: &Image, index: usize) -> Summary {
+fn fingerprint_of(image: &Image, index: usize) -> Fingerprint {
     let piece = &image.pieces[index];
-    let mut summary = Summary { layout: piece.size() as u64, ..Summary::default() };
+    let mut fingerprint = Fingerprint { layout: piece.size() as u64, ..Fingerprint::default() };
     for item in items::of(image, piece) {
-        summary.shape = hash((summary.shape, item.shape));
-        summary.layout = hash((summary.layout, item.range.start - piece.start(), item.range.len()));
-        summary.sketch |= 1 << (item.shape % 128);
-        summary.references.extend(item.references().map(|reference| reference.target));
+        fingerprint.shape = hash((fingerprint.shape, item.shape));
+        fingerprint.layout = hash((fingerprint.layout, item.range.start - piece.start(), item.range.len()));
+        fingerprint.sketch |= 1 << (item.shape % 128);
+        fingerprint.references.extend(item.references().map(|reference| reference.target));
     }
-    summary
+    fingerprint
 }
 
 fn holds_data(image: &Image, position: usize) -> bool {

@@ -3,10 +3,10 @@
 //! Items are first matched by shape and by a hint of what they refer to, then by shape alone. Whether the
 //! references of a match agree is decided later, when all pieces have been aligned.
 
-use super::image::{Image, Role, Table};
-use super::items::{Item, hash};
 use super::pairing::{Pairing, string_key};
-use super::sequence::{self, Match};
+use crate::diff::image::{Image, Role, Table};
+use crate::diff::sequence::{self, Match};
+use crate::diff::{bytes::hash, items::Item};
 use rustc_hash::FxHashMap;
 use std::{cmp::Reverse, collections::VecDeque};
 
@@ -28,7 +28,7 @@ impl Votes {
         let mut counts = FxHashMap::<Match, usize>::default();
         for (x, y) in pairing.parallel_references() {
             let (i, j) = (pairing.a.owner(x), pairing.b.owner(y));
-            if pairing.a.pieces[i].is_rest && pairing.forward[i] == Some(j) {
+            if pairing.a.pieces[i].is_remainder && pairing.forward[i] == Some(j) {
                 *counts.entry((x, y)).or_default() += 1;
             }
         }
@@ -48,7 +48,7 @@ impl Votes {
 pub fn align(pairing: &Pairing, votes: &Votes, (i, j): Match, a_items: &[Item], b_items: &[Item]) -> Alignment {
     let (a, b, piece) = (pairing.a, pairing.b, &pairing.a.pieces[i]);
     // Where data kept its size, its content is better evidence than its users, one of which may be redirected.
-    let resized = piece.is_rest && piece.size() != b.pieces[j].size();
+    let resized = piece.is_remainder && piece.size() != b.pieces[j].size();
     let a_keys = keys(
         a,
         a_items,
@@ -92,7 +92,7 @@ fn may_move(image: &Image, role: Role, item: &Item) -> bool {
         Role::Table(Table::Symbols | Table::DynamicSymbols | Table::Sections | Table::Relocations) => true,
         Role::Table(Table::Unwind | Table::UnwindIndex) => true,
         Role::Constants | Role::Variables => {
-            image.piece_at(item.range.start).is_rest && image.user_of(item.range.start).is_some()
+            image.piece_at(item.range.start).is_remainder && image.user_of(item.range.start).is_some()
         }
         _ => false,
     }
@@ -107,7 +107,7 @@ fn keys(
 ) -> Vec<u64> {
     let hint = |position: usize| {
         let owner = image.owner(position);
-        hash((pair(owner), image.pieces[owner].is_rest.then(|| string_key(image, position))))
+        hash((pair(owner), image.pieces[owner].is_remainder.then(|| string_key(image, position))))
     };
     let key = |item: &Item| {
         let positions = item.references().filter_map(|reference| image.position_of(reference.target));

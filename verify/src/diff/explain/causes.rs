@@ -1,7 +1,7 @@
 //! Names the likely causes of a difference. These are guesses from the look of what changed.
 
-use super::model::{Cause, Change, Comparison};
-use super::{image::number, text};
+use crate::comparison::{Cause, Change, Comparison};
+use crate::diff::{bytes::number, text};
 use std::ops::Range;
 
 /// Seconds since 1970, from 2001 to 2065.

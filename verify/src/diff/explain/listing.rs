@@ -1,9 +1,9 @@
 //! Puts places, addresses and items into words.
 
-use super::image::{Image, Piece, Role};
-use super::items::{Item, code, tables};
-use super::model::{Line, Row};
-use super::text;
+use crate::comparison::{Line, Row};
+use crate::diff::image::{Image, Piece, Role};
+use crate::diff::items::{Item, code, tables};
+use crate::diff::text;
 use iced_x86::FastFormatter;
 use std::ops::Range;
 
@@ -25,8 +25,8 @@ pub fn place(image: &Image, offset: usize) -> String {
     }
     match (tables::field_at(image, offset), image.piece_at(offset)) {
         (Some(field), _) => format!("{section}: {field}"),
-        (None, piece) if piece.is_rest && image.role(piece) == Role::Code => format!("{section}: padding"),
-        (None, piece) if piece.is_rest => section.to_owned(),
+        (None, piece) if piece.is_remainder && image.role(piece) == Role::Code => format!("{section}: padding"),
+        (None, piece) if piece.is_remainder => section.to_owned(),
         (None, piece) => format!("{section}: {}+{:#x}", piece_name(image, piece), offset - piece.start()),
     }
 }
@@ -35,7 +35,7 @@ pub fn place(image: &Image, offset: usize) -> String {
 pub fn user(image: &Image, offset: usize) -> Option<String> {
     let (target, user) = image.target_before(offset)?;
     let (piece, user) = (image.piece_at(target), &image.pieces[user]);
-    (piece.is_rest && piece.holds(&(target..offset + 1)) && !user.is_rest).then(|| piece_name(image, user))
+    (piece.is_remainder && piece.holds(&(target..offset + 1)) && !user.is_remainder).then(|| piece_name(image, user))
 }
 
 /// What an operand at position `from` refers to.
@@ -44,13 +44,13 @@ fn referent(image: &Image, from: usize, address: u64) -> String {
     let piece = image.piece_at(position);
     if let (".got", [slot]) = (image.section_name(position), image.pointers_in(&(position..position + 1)))
         && let Some(target) = image.position_of(slot.target).map(|target| (image.piece_at(target), target))
-        && piece.is_rest
-        && !target.0.is_rest
+        && piece.is_remainder
+        && !target.0.is_remainder
         && target.0.start() == target.1
     {
         return format!("{}@got", piece_name(image, target.0));
     }
-    if piece.is_rest {
+    if piece.is_remainder {
         let bytes = text::name_at(image.referent(position, 4 * LONGEST_QUOTE), 0);
         // tcc keeps strings among variables, where a few letters are more likely a number.
         let may_be_text =
@@ -79,14 +79,14 @@ pub fn instructions<'a>(image: &'a Image, span: Range<usize>) -> impl Iterator<I
     options.set_space_after_operand_separator(true);
     options.set_uppercase_hex(false);
     options.set_use_hex_prefix(true);
-    code::steps(image, span).map(move |step| {
-        let offset = step.range.start;
-        if step.instruction.is_invalid() || step.instruction.len() != step.range.len() {
+    code::decode(image, span).map(move |decoded| {
+        let offset = decoded.range.start;
+        if decoded.instruction.is_invalid() || decoded.instruction.len() != decoded.range.len() {
             return Line { offset, text: format!("byte {:#04x}", image.bytes[offset]) };
         }
         let mut text = String::new();
-        formatter.format(&step.instruction, &mut text);
-        for reference in code::item(image, &step, false).references() {
+        formatter.format(&decoded.instruction, &mut text);
+        for reference in code::item(image, &decoded, false).references() {
             let spellings = [format!("{:#018x}", reference.target), format!("{:#x}", reference.target)];
             if let Some(number) = spellings.iter().find(|number| text.contains(*number)) {
                 text = text.replacen(number, &referent(image, offset, reference.target), 1);

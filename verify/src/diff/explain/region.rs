@@ -1,20 +1,21 @@
-//! A stretch: what lies between two settled matches of two partners. Narrows it to what differs, and lists that.
+//! A changed region: what lies between two settled matches of two partners. Narrows it to what differs, and lists that.
 
-use super::correspondence::extent;
-use super::image::{Image, Piece};
-use super::items::{Form, Item};
-use super::model::{Hunk, Line, Row};
-use super::{listing, sequence, text};
+use super::listing;
+use crate::comparison::{Hunk, Line, Row};
+use crate::diff::image::{Image, Piece};
+use crate::diff::items::{Form, Item};
+use crate::diff::matching::address_map::extent;
+use crate::diff::{sequence, text};
 use std::ops::Range;
 
-pub struct Stretch<'a> {
-    pub halves: [Half<'a>; 2],
+pub struct Region<'a> {
+    pub parts: [Part<'a>; 2],
     /// How many settled instructions to show before and after it.
     pub context: [usize; 2],
 }
 
-/// One file's half of a stretch.
-pub struct Half<'a> {
+/// One file's part of a region.
+pub struct Part<'a> {
     pub image: &'a Image<'a>,
     pub piece: &'a Piece,
     pub all: &'a [Item],
@@ -24,7 +25,7 @@ pub struct Half<'a> {
     pub items: Vec<&'a Item>,
 }
 
-impl Half<'_> {
+impl Part<'_> {
     fn span(&self) -> Range<usize> {
         match (self.items.first(), self.items.last()) {
             (Some(first), Some(last)) => first.range.start..last.range.end,
@@ -62,14 +63,14 @@ impl Half<'_> {
     }
 }
 
-impl Stretch<'_> {
+impl Region<'_> {
     pub fn is_code(&self) -> bool {
-        self.halves[0].image.role(self.halves[0].piece).is_code()
+        self.parts[0].image.role(self.parts[0].piece).is_code()
     }
 
     /// The bytes of each file that differ. There are none if the same bytes were merely cut into other items.
     pub fn difference(&self) -> Option<[Range<usize>; 2]> {
-        let [old, new] = &self.halves;
+        let [old, new] = &self.parts;
         let (x, y) = (old.span(), new.span());
         // Items of equal shapes are here because of what they refer to, whatever their bytes.
         let redirected = old.items.iter().map(|item| item.shape).eq(new.items.iter().map(|item| item.shape));
@@ -83,12 +84,12 @@ impl Stretch<'_> {
 
     /// Lists the `difference` in at most `limit` rows.
     pub fn hunk(&self, [mut x, mut y]: [Range<usize>; 2], limit: usize) -> Hunk {
-        let [old, new] = &self.halves;
+        let [old, new] = &self.parts;
         let mut length = old.items.len().max(new.items.len());
         let rows: Vec<Row> = if self.is_code() {
             // Code that was patched out shows beside the no-ops that replaced it.
             let (old_padded, new_padded) = (old.with_padding(), new.with_padding());
-            if (x.is_empty() || y.is_empty()) && old_padded.len() == new_padded.len() && !old.piece.is_rest {
+            if (x.is_empty() || y.is_empty()) && old_padded.len() == new_padded.len() && !old.piece.is_remainder {
                 (x, y) = (old_padded, new_padded);
             }
             length += self.context[0] + self.context[1];
@@ -101,18 +102,18 @@ impl Stretch<'_> {
             let (a, b) = (listing::dump(old.image, x.clone()), listing::dump(new.image, y.clone()));
             listing::rows(a, b, true).take(limit).collect()
         } else {
-            let [a, b] = [old, new].map(|half| half.items.iter().flat_map(|item| listing::data(half.image, item)));
+            let [a, b] = [old, new].map(|part| part.items.iter().flat_map(|item| listing::data(part.image, item)));
             listing::rows(a, b, true).take(limit).collect()
         };
-        let user = |half: &Half, span: &Range<usize>| listing::user(half.image, span.clone().next()?);
+        let user = |part: &Part, span: &Range<usize>| listing::user(part.image, span.clone().next()?);
         let note = user(new, &y).or_else(|| user(old, &x)).map(|user| format!("used by {user}")).unwrap_or_default();
         let rows_omitted = if rows.len() == limit { length.saturating_sub(limit) } else { 0 };
         Hunk { a: Some(x.into()), b: Some(y.into()), note, rows, rows_omitted }
     }
 
     fn context_rows(&self, beside: impl Fn(&Range<usize>) -> Range<usize>) -> impl Iterator<Item = Row> {
-        let [a, b] = self.halves.each_ref().map(|half| {
-            half.all[beside(&half.gap)].iter().flat_map(|item| listing::instructions(half.image, item.range.clone()))
+        let [a, b] = self.parts.each_ref().map(|part| {
+            part.all[beside(&part.gap)].iter().flat_map(|item| listing::instructions(part.image, item.range.clone()))
         });
         listing::rows(a, b, false)
     }

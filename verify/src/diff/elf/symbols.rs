@@ -1,22 +1,19 @@
 //! Finds the pieces that have names: symbols, the slots of imports, and the functions in Go's own table.
 
-use super::{Claim, Image, Role, go, object};
+use super::{go, object};
+use crate::diff::image::{Extent, Image, Role};
 use goblin::elf::{Elf, reloc::*, sym::*};
 use std::cmp::Reverse;
 
-pub fn is_import(name: &str) -> bool {
-    ["@plt", "@got", "@import"].iter().any(|suffix| name.ends_with(suffix))
-}
-
-/// A function whose size is not recorded gets an empty claim.
-pub fn claims(elf: &Elf, image: &Image) -> Vec<Claim> {
-    let mut claims = Vec::new();
-    let mut claim = |address: u64, size: u64, name: &str, suffix: &str| {
+/// A function whose size is not recorded gets an empty extent.
+pub fn extents(elf: &Elf, image: &Image) -> Vec<Extent> {
+    let mut extents = Vec::new();
+    let mut extent = |address: u64, size: u64, name: &str, suffix: &str| {
         if let Some(start) = image.position_of(address)
             && image.section_at(start).is_some_and(|section| !matches!(section.role, Role::Table(_)))
         {
             let name = Some(name.chars().take(2000).chain(suffix.chars()).collect());
-            claims.push(Claim { range: start..start.saturating_add(size as usize), name });
+            extents.push(Extent { range: start..start.saturating_add(size as usize), name });
         }
     };
     let addresses = object::section_addresses(elf);
@@ -26,31 +23,31 @@ pub fn claims(elf: &Elf, image: &Image) -> Vec<Claim> {
             let is_placed = [STT_FUNC, STT_GNU_IFUNC, STT_OBJECT].contains(&symbol.st_type());
             if !elf.is_object_file() {
                 if is_placed && !object::is_undefined(&symbol) {
-                    claim(symbol.st_value, symbol.st_size, name, "");
+                    extent(symbol.st_value, symbol.st_size, name, "");
                 }
             } else if object::is_undefined(&symbol) {
-                claim(object::symbol_address(index, &symbol, &addresses), object::IMPORT_SIZE as u64, name, "@import");
+                extent(object::symbol_address(index, &symbol, &addresses), object::IMPORT_SIZE as u64, name, "@import");
             } else if (is_placed || symbol.st_type() == STT_TLS) && !name.starts_with(".L") {
-                claim(object::symbol_address(index, &symbol, &addresses), symbol.st_size, name, "");
+                extent(object::symbol_address(index, &symbol, &addresses), symbol.st_size, name, "");
             }
         }
     }
     for relocation in elf.dynrelas.iter().chain(elf.pltrelocs.iter()) {
         let name = elf.dynsyms.get(relocation.r_sym).and_then(|symbol| elf.dynstrtab.get_at(symbol.st_name));
         if let (R_X86_64_GLOB_DAT | R_X86_64_JUMP_SLOT, Some(name)) = (relocation.r_type, name) {
-            claim(relocation.r_offset, 8, name, "@got");
+            extent(relocation.r_offset, 8, name, "@got");
         }
     }
     if elf.syms.is_empty() {
         for (address, size, name) in go::functions(image).unwrap_or_default() {
-            claim(address, size, &String::from_utf8_lossy(name), "");
+            extent(address, size, &String::from_utf8_lossy(name), "");
         }
     }
     // Of several names for one place, both files must choose the same.
-    claims.sort_by(|a, b| preference(a).cmp(&preference(b)));
-    claims
+    extents.sort_by(|a, b| preference(a).cmp(&preference(b)));
+    extents
 }
 
-fn preference(claim: &Claim) -> (usize, Reverse<usize>, Option<(usize, &String)>) {
-    (claim.range.start, Reverse(claim.range.end), claim.name.as_ref().map(|name| (name.len(), name)))
+fn preference(extent: &Extent) -> (usize, Reverse<usize>, Option<(usize, &String)>) {
+    (extent.range.start, Reverse(extent.range.end), extent.name.as_ref().map(|name| (name.len(), name)))
 }

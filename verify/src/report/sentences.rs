@@ -1,7 +1,7 @@
 //! The sentences that the text and the HTML report share.
 
-use super::Verdict;
-use crate::diff::{Action, Cause, Change, Comparison, Hunk, Kind, Moved, Place};
+use crate::artifact::Verdict;
+use crate::comparison::{Action, Cause, Change, Comparison, Hunk, Kind, Moved, Place};
 use crate::wording::plural;
 
 pub fn headline(comparison: &Comparison) -> String {

@@ -1,6 +1,8 @@
 //! Recovers the sections of a file whose section headers are missing or false, from what is loaded.
 
-use super::{Role, Section, Table, code_end, go, is_x86_64, number, relative};
+use super::{code_end, go, machine::is_x86_64};
+use crate::diff::bytes::{number, relative};
+use crate::diff::image::{Role, Section, Table};
 use goblin::elf::{Elf, ProgramHeader, Reloc, dynamic::*, program_header::*};
 use memchr::memmem;
 

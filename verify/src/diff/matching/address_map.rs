@@ -1,19 +1,19 @@
 //! Decides whether an address in one file and an address in the other mean the same thing.
 //!
-//! Each matched item ties its place in `a` to its place in `b`. An operand that differs is set aside only if its
-//! two targets are tied, so a call that now reaches another function is a change even if its bytes are the same.
+//! Each matched item maps its place in `a` to its place in `b`. An operand that differs is set aside only if
+//! one target maps to the other, so a call that reaches another function is a change even if its bytes are the same.
 
 use super::alignment::{Alignment, Votes, align};
-use super::image::{Image, Piece, Role};
-use super::items::{self, Item, Reference};
 use super::pairing::Pairing;
-use super::{sequence, text};
+use crate::diff::image::{Image, Piece, Role};
+use crate::diff::items::{self, Item, Reference};
+use crate::diff::{sequence, text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 const LONGEST_COMPARED: usize = 4096;
 
-pub struct Correspondence<'a> {
+pub struct AddressMap<'a> {
     pub pairing: &'a Pairing<'a>,
     /// By the index of the piece in `a`. Partners that have none match item for item.
     pub alignments: FxHashMap<usize, Alignment>,
@@ -27,22 +27,23 @@ pub struct Correspondence<'a> {
     shifted: bool,
 }
 
-impl<'a> Correspondence<'a> {
-    pub fn new(pairing: &'a Pairing) -> Correspondence<'a> {
+impl<'a> AddressMap<'a> {
+    pub fn new(pairing: &'a Pairing) -> AddressMap<'a> {
         let (a, b, votes) = (pairing.a, pairing.b, Votes::count(pairing));
         let (alignments, edited, replaced) = Default::default();
-        let mut this = Correspondence { pairing, alignments, runs: Vec::new(), edited, replaced, shifted: false };
+        let mut this = AddressMap { pairing, alignments, runs: Vec::new(), edited, replaced, shifted: false };
         for (i, j) in pairing.pairs() {
             let (left, right) = (&a.pieces[i], &b.pieces[j]);
-            let same_items = (left.summary.shape, left.summary.layout) == (right.summary.shape, right.summary.layout);
+            let same_items = (left.fingerprint.shape, left.fingerprint.layout)
+                == (right.fingerprint.shape, right.fingerprint.layout);
             if a.role(left) == Role::Zeroed {
-                this.tie_zeroed(left, right, &votes);
-            } else if same_items && !left.is_rest {
-                this.tie(left.start(), right.start(), left.size());
+                this.map_zeroed(left, right, &votes);
+            } else if same_items && !left.is_remainder {
+                this.map(left.start(), right.start(), left.size());
             } else {
                 let (a_items, b_items) = (items::of(a, left), items::of(b, right));
                 let alignment = align(pairing, &votes, (i, j), &a_items, &b_items);
-                this.tie_items(left, right, &a_items, &b_items, &alignment, &votes);
+                this.map_items(left, right, &a_items, &b_items, &alignment, &votes);
                 this.alignments.insert(i, alignment);
             }
         }
@@ -51,7 +52,7 @@ impl<'a> Correspondence<'a> {
         this
     }
 
-    fn tie(&mut self, x: usize, y: usize, size: usize) {
+    fn map(&mut self, x: usize, y: usize, size: usize) {
         match self.runs.last_mut() {
             Some((run, start)) if run.end == x && *start + run.len() == y => run.end += size,
             _ if size > 0 => self.runs.push((x..x + size, y)),
@@ -60,10 +61,10 @@ impl<'a> Correspondence<'a> {
     }
 
     /// Zeroed memory has no content to match, so without names only its users can say what moved where.
-    fn tie_zeroed(&mut self, left: &Piece, right: &Piece, votes: &Votes) {
-        if !left.is_rest || left.spans.iter().map(Range::len).eq(right.spans.iter().map(Range::len)) {
+    fn map_zeroed(&mut self, left: &Piece, right: &Piece, votes: &Votes) {
+        if !left.is_remainder || left.spans.iter().map(Range::len).eq(right.spans.iter().map(Range::len)) {
             for (x, y) in left.spans.iter().zip(&right.spans) {
-                self.tie(x.start, y.start, x.len().min(y.len()));
+                self.map(x.start, y.start, x.len().min(y.len()));
             }
             return;
         }
@@ -76,10 +77,10 @@ impl<'a> Correspondence<'a> {
         }
     }
 
-    fn tie_items(&mut self, left: &Piece, right: &Piece, a: &[Item], b: &[Item], alignment: &Alignment, votes: &Votes) {
+    fn map_items(&mut self, left: &Piece, right: &Piece, a: &[Item], b: &[Item], alignment: &Alignment, votes: &Votes) {
         let (a_image, b_image) = (self.pairing.a, self.pairing.b);
         for &(i, j) in alignment.in_order.iter().chain(&alignment.reordered) {
-            self.tie(a[i].range.start, b[j].range.start, a[i].range.len().min(b[j].range.len()));
+            self.map(a[i].range.start, b[j].range.start, a[i].range.len().min(b[j].range.len()));
         }
         let (a_moved, b_moved): (FxHashSet<usize>, FxHashSet<usize>) = alignment.reordered.iter().copied().unzip();
         let mut new_starts = FxHashSet::default();
@@ -100,10 +101,10 @@ impl<'a> Correspondence<'a> {
             // Data that was edited or cut differently keeps its identity: all of it, or at least its two ends.
             let (x_rest, y_rest) = sequence::without_common_ends(&a_image.bytes[x.clone()], &b_image.bytes[y.clone()]);
             if x.len() == y.len() {
-                self.tie(x.start, y.start, x.len());
+                self.map(x.start, y.start, x.len());
             } else {
-                self.tie(x.start, y.start, x_rest.start);
-                self.tie(x.start + x_rest.end, y.start + y_rest.end, x.len() - x_rest.end);
+                self.map(x.start, y.start, x_rest.start);
+                self.map(x.start + x_rest.end, y.start + y_rest.end, x.len() - x_rest.end);
                 self.edited.insert((x.start, y.start));
             }
         }
@@ -123,18 +124,18 @@ impl<'a> Correspondence<'a> {
         let are_partners = self.pairing.forward[owner] == Some(partner);
         let at_starts = (x == left.start(), y == right.start());
         let is_table = matches!(a.role(left), Role::Table(_));
-        let is_code = a.role(left).is_code() && !left.is_rest;
-        if are_partners && at_starts == (true, true) && (!left.is_rest || is_table) {
+        let is_code = a.role(left).is_code() && !left.is_remainder;
+        if are_partners && at_starts == (true, true) && (!left.is_remainder || is_table) {
             return true;
         }
-        if from_a.guessed && same_number && (at_starts != (true, true) || left.is_rest) {
+        if from_a.guessed && same_number && (at_starts != (true, true) || left.is_remainder) {
             return true;
         }
         if is_code && owner != user && at_starts != (false, false) {
             return false;
         }
-        let is_tied = self.translate(x).map_or(self.replaced.contains(&(x, y)), |tied| tied == y);
-        if is_tied || self.edited.contains(&(x, y)) {
+        let is_mapped = self.translate(x).map_or(self.replaced.contains(&(x, y)), |mapped| mapped == y);
+        if is_mapped || self.edited.contains(&(x, y)) {
             return true;
         }
         if !self.shifted {
@@ -147,8 +148,8 @@ impl<'a> Correspondence<'a> {
         // Headers and tables name the edge of a section, whatever lies there, and so does gcc's start-up code.
         let names_edges = matches!(a.role(&a.pieces[user]), Role::Table(_))
             || a.pieces[user].name.as_ref().is_some_and(|name| name.ends_with("register_tm_clones"));
-        (are_partners && is_beside_match && (left.is_rest || x - left.start() == y - right.start()))
-            || (are_partners && left.is_rest && a.role(left) == Role::Constants && equal_constants(a, x, b, y))
+        (are_partners && is_beside_match && (left.is_remainder || x - left.start() == y - right.start()))
+            || (are_partners && left.is_remainder && a.role(left) == Role::Constants && equal_constants(a, x, b, y))
             || (names_edges && self.at_same_edge(from_a.target, from_b.target, false))
             || (!from_a.followed && self.is_same_end(user, x, y))
     }
@@ -182,8 +183,9 @@ impl<'a> Correspondence<'a> {
             return false;
         }
         let array = a.piece_at(x - 1);
-        let start = if array.is_rest { a.target_before(x - 1).map_or(x, |target| target.0) } else { array.start() };
-        let references = a.pieces[user].summary.references.iter().take(LONGEST_COMPARED);
+        let start =
+            if array.is_remainder { a.target_before(x - 1).map_or(x, |target| target.0) } else { array.start() };
+        let references = a.pieces[user].fingerprint.references.iter().take(LONGEST_COMPARED);
         self.translate(x - 1) == Some(y - 1)
             && references.filter_map(|&address| a.position_of(address)).any(|used| (start..x).contains(&used))
     }

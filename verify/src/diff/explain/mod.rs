@@ -1,17 +1,21 @@
 //! Goes through every piece of both files, and sorts each item into equal, merely moved, or changed.
 
-use super::causes::Causes;
-use super::correspondence::Correspondence;
+pub mod causes;
+pub mod listing;
+mod ranking;
+mod region;
+pub mod tally;
+
 use super::image::{Image, Piece, Role};
 use super::items::{self, Form, Item};
-use super::ledger::{Class, Ledger};
-use super::listing;
-use super::model::{Action, Change, Comparison, Hunk, Kind, Row};
-use super::pairing::{Pairing, stem};
+use super::matching::address_map::AddressMap;
+use super::matching::pairing::{Pairing, stem};
 use super::sequence::{self, Match};
-use super::stretch::{Half, Stretch};
-use super::telling;
+use crate::comparison::{Action, Change, Comparison, Hunk, Kind, Row};
 use crate::wording::plural;
+use causes::Causes;
+use region::{Part, Region};
+use tally::{Class, Tally};
 
 // A report shows this much in detail, and counts the rest.
 const MOST_CHANGES: usize = 5_000;
@@ -22,18 +26,18 @@ const MOST_HUNKS_OF_TABLE: usize = 5;
 const MOST_ROWS_OF_TABLE_HUNK: usize = 8;
 const CONTEXT: usize = 2;
 
-/// A function that changed in more places shows the most telling ones first.
+/// A function that changed in more places shows the highest ranked ones first.
 const MOST_HUNKS_IN_ORDER: usize = 6;
 
 /// `guide` names the places of two images that are mere bytes.
 pub fn explain(a: &Image, b: &Image, guide: Option<&Image>) -> Comparison {
     let pairing = Pairing::new(a, b);
-    let correspondence = Correspondence::new(&pairing);
+    let address_map = AddressMap::new(&pairing);
     let mut explainer = Explainer {
         images: [a, b],
         guide,
-        correspondence: &correspondence,
-        ledgers: [a, b].map(|image| Ledger::new(image.bytes.len())),
+        address_map: &address_map,
+        tallies: [a, b].map(|image| Tally::new(image.bytes.len())),
         causes: Causes::default(),
         positions: Change::new(Kind::SourcePositions, Action::Changed, String::new(), String::new()),
         rows_left: MOST_ROWS,
@@ -53,8 +57,8 @@ pub fn explain(a: &Image, b: &Image, guide: Option<&Image>) -> Comparison {
 struct Explainer<'a> {
     images: [&'a Image<'a>; 2],
     guide: Option<&'a Image<'a>>,
-    correspondence: &'a Correspondence<'a>,
-    ledgers: [Ledger; 2],
+    address_map: &'a AddressMap<'a>,
+    tallies: [Tally; 2],
     causes: Causes,
     /// One change for all the `FILE:LINE:COLUMN` strings whose lines differ.
     positions: Change,
@@ -68,7 +72,7 @@ impl Explainer<'_> {
         let (left, right) = (&a.pieces[i], &b.pieces[j]);
         let (a_items, b_items) = (self.open(0, left), self.open(1, right));
         let one_to_one: Vec<Match> = (0..a_items.len().min(b_items.len())).map(|index| (index, index)).collect();
-        let (in_order, reordered) = match self.correspondence.alignments.get(&i) {
+        let (in_order, reordered) = match self.address_map.alignments.get(&i) {
             Some(alignment) => (&alignment.in_order[..], &alignment.reordered[..]),
             None => (&one_to_one[..], &[][..]),
         };
@@ -82,7 +86,7 @@ impl Explainer<'_> {
         let changed_places = reordered.iter().filter(&mut settle).count();
 
         let mut change = Change::new(a.kind(left), Action::Changed, String::new(), String::new());
-        let (mut stretches, mut shown_until) = (Vec::new(), 0);
+        let (mut regions, mut shown_until) = (Vec::new(), 0);
         let mut gaps = sequence::gaps(&settled, a_items.len(), b_items.len()).peekable();
         while let Some((a_gap, b_gap)) = gaps.next() {
             let until_next = gaps.peek().map_or(a_items.len(), |next| next.0.start) - a_gap.end;
@@ -90,18 +94,18 @@ impl Explainer<'_> {
             shown_until = a_gap.end + context[1];
             let old = a_gap.clone().filter(|&x| a_open[x]).map(|x| &a_items[x]).collect();
             let new = b_gap.clone().filter(|&y| b_open[y]).map(|y| &b_items[y]).collect();
-            let halves = [
-                Half { image: a, piece: left, all: &a_items, gap: a_gap, items: old },
-                Half { image: b, piece: right, all: &b_items, gap: b_gap, items: new },
+            let parts = [
+                Part { image: a, piece: left, all: &a_items, gap: a_gap, items: old },
+                Part { image: b, piece: right, all: &b_items, gap: b_gap, items: new },
             ];
-            stretches.push(Stretch { halves, context });
+            regions.push(Region { parts, context });
         }
-        if change.kind == Kind::Function && stretches.len() > MOST_HUNKS_IN_ORDER {
-            telling::put_first(&mut stretches, self.correspondence.pairing);
+        if change.kind == Kind::Function && regions.len() > MOST_HUNKS_IN_ORDER {
+            ranking::rank(&mut regions, self.address_map.pairing);
         }
         let mut amounts = [0; 2];
-        for stretch in &stretches {
-            self.report_stretch(stretch, &mut change, &mut amounts);
+        for region in &regions {
+            self.report_region(region, &mut change, &mut amounts);
         }
         if changed_places > 0 && change.kind == Kind::Data && change.hunks.is_empty() {
             let section = &a.sections[left.section].name;
@@ -114,7 +118,7 @@ impl Explainer<'_> {
     fn open(&mut self, side: usize, piece: &Piece) -> Vec<Item> {
         let items = items::of(self.images[side], piece);
         if self.images[side].role(piece) != Role::Zeroed {
-            self.ledgers[side].add_padding(piece.size() - items.iter().map(|item| item.range.len()).sum::<usize>());
+            self.tallies[side].add_padding(piece.size() - items.iter().map(|item| item.range.len()).sum::<usize>());
         }
         items
     }
@@ -123,7 +127,7 @@ impl Explainer<'_> {
     fn settle(&mut self, user: usize, old: &Item, new: &Item) -> bool {
         let [a, b] = self.images;
         let equal = a.bytes[old.range.clone()] == b.bytes[new.range.clone()];
-        let agree = old.references().zip(new.references()).all(|(x, y)| self.correspondence.agree(user, x, y));
+        let agree = old.references().zip(new.references()).all(|(x, y)| self.address_map.agree(user, x, y));
         if old.shape != new.shape || !agree {
             return false;
         }
@@ -150,26 +154,26 @@ impl Explainer<'_> {
                 Class::Changed
             }
         };
-        self.ledgers[0].add(&old.range, class);
-        self.ledgers[1].add(&new.range, class);
+        self.tallies[0].add(&old.range, class);
+        self.tallies[1].add(&new.range, class);
         true
     }
 
     /// Adds to `amounts` the instructions, or else the bytes, that differ in each file.
-    fn report_stretch(&mut self, stretch: &Stretch, change: &mut Change, amounts: &mut [usize; 2]) {
-        let difference = stretch.difference();
-        for (side, half) in stretch.halves.iter().enumerate() {
+    fn report_region(&mut self, region: &Region, change: &mut Change, amounts: &mut [usize; 2]) {
+        let difference = region.difference();
+        for (side, part) in region.parts.iter().enumerate() {
             let span = difference.as_ref().map_or(0..0, |spans| spans[side].clone());
-            for Item { range, .. } in &half.items {
+            for Item { range, .. } in &part.items {
                 let [start, end] = [span.start, span.end].map(|edge| edge.clamp(range.start, range.end));
-                self.ledgers[side].add(&(range.start..start), Class::Equal);
-                self.ledgers[side].add(&(start..end), Class::of(change.kind));
-                self.ledgers[side].add(&(end..range.end), Class::Equal);
-                amounts[side] += if stretch.is_code() { usize::from(start < end) } else { end - start };
+                self.tallies[side].add(&(range.start..start), Class::Equal);
+                self.tallies[side].add(&(start..end), Class::of(change.kind));
+                self.tallies[side].add(&(end..range.end), Class::Equal);
+                amounts[side] += if region.is_code() { usize::from(start < end) } else { end - start };
             }
         }
         let (Some([x, y]), [a, b]) = (difference, self.images) else { return };
-        if !stretch.is_code() && change.hunks_omitted < 10 * MOST_HUNKS {
+        if !region.is_code() && change.hunks_omitted < 10 * MOST_HUNKS {
             let section = self.guide.unwrap_or(a).section_name(x.start);
             self.causes.observe(section, &a.bytes, x.clone(), &b.bytes, y.clone());
         }
@@ -182,7 +186,7 @@ impl Explainer<'_> {
             return;
         }
         let place = self.guide.map(|guide| format!("in {}", listing::place(guide, x.start)));
-        let hunk = stretch.hunk([x, y], most_rows);
+        let hunk = region.hunk([x, y], most_rows);
         self.rows_left = self.rows_left.saturating_sub(hunk.rows.len());
         change.hunks.push(Hunk { note: place.unwrap_or(hunk.note), ..hunk });
     }
@@ -218,11 +222,11 @@ impl Explainer<'_> {
     fn report_unpaired(&mut self, side: usize, index: usize) {
         let (image, piece) = (self.images[side], &self.images[side].pieces[index]);
         let (kind, items) = (image.kind(piece), self.open(side, piece));
-        if items.is_empty() && (piece.is_rest || piece.name.is_none()) {
+        if items.is_empty() && (piece.is_remainder || piece.name.is_none()) {
             return;
         }
         for item in &items {
-            self.ledgers[side].add(&item.range, Class::of(kind));
+            self.tallies[side].add(&item.range, Class::of(kind));
         }
         let action = [Action::Removed, Action::Added][side];
         let detail = if kind == Kind::Import { String::new() } else { plural(piece.size(), "byte") };
@@ -268,15 +272,16 @@ impl Explainer<'_> {
         }
         let is_placed = |&(i, _): &Match| matches!(a.kind(&a.pieces[i]), Kind::Function | Kind::Object);
         let placed: Vec<Match> = pairing.pairs().filter(is_placed).collect();
-        let strays = placed.len() - sequence::longest_rising(&placed).len();
-        if strays > 0 && (self.found.changes.is_empty() || strays > self.found.changes.len()) {
-            self.causes
-                .add("reordering", || format!("{strays} of {} functions and objects changed places", placed.len()));
+        let out_of_order = placed.len() - sequence::longest_rising(&placed).len();
+        if out_of_order > 0 && (self.found.changes.is_empty() || out_of_order > self.found.changes.len()) {
+            self.causes.add("reordering", || {
+                format!("{out_of_order} of {} functions and objects changed places", placed.len())
+            });
         }
         self.found.changes.sort_by_key(|change| (change.kind, change.action));
         self.found.causes = self.causes.finish(&self.found);
-        let maps = self.ledgers.into_iter().zip(self.images);
-        self.found.maps = maps.map(|(ledger, image)| ledger.into_map(self.guide.unwrap_or(image))).collect();
+        let maps = self.tallies.into_iter().zip(self.images);
+        self.found.maps = maps.map(|(tally, image)| tally.into_map(self.guide.unwrap_or(image))).collect();
         self.found
     }
 }

@@ -1,6 +1,6 @@
 //! What a comparison found, as it is saved in JSON reports. `docs/reports.md` describes each field.
 
-use crate::report::{Artifact, Verdict};
+use crate::artifact::{Artifact, Verdict};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -90,7 +90,7 @@ pub struct Change {
 }
 
 impl Change {
-    pub(super) fn new(kind: Kind, action: Action, name: String, detail: String) -> Change {
+    pub fn new(kind: Kind, action: Action, name: String, detail: String) -> Change {
         Change { kind, action, name, detail, hunks: Vec::new(), hunks_omitted: 0 }
     }
 }

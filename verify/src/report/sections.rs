@@ -1,0 +1,25 @@
+//! The lists that follow the findings: what a run did, showed and trusted. Text and HTML both show what is here.
+
+use super::model::{Report, Variation};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Section {
+    pub title: &'static str,
+    /// A line that starts with `> ` is quoted from a log.
+    pub lines: Vec<String>,
+}
+
+/// The sections that are not empty, in order.
+pub fn of(report: &Report) -> Vec<Section> {
+    let variations = |list: &[Variation]| list.iter().map(|one| format!("{}: {}", one.name, one.detail)).collect();
+    let sentences = |list: &[String]| list.iter().flat_map(|sentence| sentence.lines().map(str::to_owned)).collect();
+    let sections: [(_, Vec<String>); _] = [
+        ("Varied", variations(&report.varied)),
+        ("Not varied", variations(&report.not_varied)),
+        ("Shown", sentences(&report.shown)),
+        ("Still trusted", sentences(&report.trusted)),
+        ("Notes", sentences(&report.notes)),
+    ];
+    sections.into_iter().filter(|(_, lines)| !lines.is_empty()).map(|(title, lines)| Section { title, lines }).collect()
+}
