@@ -27,6 +27,24 @@ pub struct Comparison {
     /// For folders: the files that both have, and that differ.
     pub files: Vec<Comparison>,
     pub equal_files: usize,
+    /// Whether `a` and `b` are two names for one file or folder, so that the comparison shows nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub with_itself: bool,
+}
+
+impl Comparison {
+    /// Whether both are programs, or hold programs, whose instructions and symbols agree. Their data may differ.
+    pub fn has_same_code(&self) -> bool {
+        let spares_code = |change: &Change| match change.kind {
+            Kind::Object | Kind::Data | Kind::SourcePositions => true,
+            Kind::Header => change.name == "section headers",
+            _ => false,
+        };
+        self.verdict != Verdict::Unknown
+            && self.changes_omitted == 0
+            && self.changes.iter().all(spares_code)
+            && self.files.iter().all(Comparison::has_same_code)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,11 +77,14 @@ pub struct Cause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
+    /// A symbol that both files export or import, but with another target, version or binding.
+    Symbol,
     Function,
     Object,
     Data,
     Header,
     Import,
+    Export,
     Bytes,
     File,
     SourcePositions,

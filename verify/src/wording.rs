@@ -1,6 +1,7 @@
 //! Small pieces of the sentences in reports.
 
-use std::path::Path;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 
 pub const TRUST_IN_SOURCE: &str =
     "The source. A back door that is written there is built faithfully, and only reading finds it.";
@@ -20,10 +21,21 @@ pub fn in_words(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     }
 }
 
+/// A name as text. A byte that is not UTF-8 becomes `\xNN`, and so does a backslash before an `x`, so that two names
+/// never become one.
+pub fn name_of(bytes: &[u8]) -> String {
+    let mut name = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        name += &chunk.valid().replace("\\x", "\\x5cx");
+        name.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+    }
+    name
+}
+
 /// A file's name in a report, which holds no absolute path.
 pub fn label(path: &Path) -> String {
     let shown = if path.is_absolute() { path.file_name().map_or(path, Path::new) } else { path };
-    shown.display().to_string()
+    name_of(shown.as_os_str().as_bytes())
 }
 
 /// Labels for two files, with as many of their folders as it takes to tell them apart.
@@ -34,7 +46,7 @@ pub fn labels(a: &Path, b: &Path) -> [String; 2] {
             return label(path);
         }
         let surplus = path.iter().count().saturating_sub(same_ending + 1).max(1);
-        path.iter().skip(surplus).collect::<std::path::PathBuf>().display().to_string()
+        label(&path.iter().skip(surplus).collect::<PathBuf>())
     })
 }
 

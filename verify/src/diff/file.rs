@@ -1,7 +1,7 @@
 //! Compares two files in memory, as programs if they are, and otherwise as bytes.
 
 use super::explain::{self, listing};
-use super::{elf, image::Image, items, sequence};
+use super::{both::both, elf, image::Image, items, sequence};
 use crate::artifact::{Artifact, Verdict};
 use crate::comparison::{Comparison, Moved, Place};
 use std::ops::Range;
@@ -18,7 +18,7 @@ pub fn compare_bytes(a_name: &str, a: &[u8], b_name: &str, b: &[u8]) -> Comparis
 
 fn explain_difference(a: &[u8], b: &[u8]) -> Comparison {
     let chunk_size = items::chunk_size(a.len().max(b.len()));
-    let (a_elf, b_elf) = both(a.len(), || elf::load(a, chunk_size), || elf::load(b, chunk_size));
+    let [a_elf, b_elf] = elf::load([a, b], chunk_size);
     let (a_rest, b_rest) = sequence::without_common_ends(a, b);
     let edits = edits_in_place(a, b);
     let guide = a_elf.as_ref().or(b_elf.as_ref()).ok();
@@ -82,15 +82,4 @@ fn edits_in_place(a: &[u8], b: &[u8]) -> Vec<Range<usize>> {
         at = end + sequence::common_prefix(&a[end..], &b[end..]);
     }
     edits
-}
-
-/// Does two jobs on files of about `size` bytes, side by side where that pays.
-fn both<T: Send>(size: usize, first: impl FnOnce() -> T, second: impl FnOnce() -> T + Send) -> (T, T) {
-    if size < 1 << 20 {
-        return (first(), second());
-    }
-    std::thread::scope(|scope| {
-        let second = scope.spawn(second);
-        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
 }

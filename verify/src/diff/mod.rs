@@ -12,6 +12,7 @@
 //! file, folder            whole comparisons
 //! ```
 
+mod both;
 mod bytes;
 mod elf;
 mod explain;
@@ -30,20 +31,23 @@ use crate::artifact::Artifact;
 pub use crate::comparison::*;
 use anyhow::{Context, Result, bail};
 pub use file::compare_bytes;
+pub use folder::digest_of_contents;
 pub use input::read;
-use std::path::Path;
+use std::{os::unix::fs::MetadataExt, path::Path};
 
 /// Compares two files or two folders. An error means that one of them could not be read.
 pub fn compare_paths(a_name: &str, a: &Path, b_name: &str, b: &Path) -> Result<Comparison> {
-    let is_folder = |path: &Path| {
-        path.metadata().map(|metadata| metadata.is_dir()).with_context(|| format!("cannot read {}", path.display()))
-    };
-    match (is_folder(a)?, is_folder(b)?) {
-        (false, false) => Ok(compare_bytes(a_name, &read(a)?, b_name, &read(b)?)),
-        (true, true) => folder::compare(a_name, a, b_name, b),
+    let metadata = |path: &Path| path.metadata().with_context(|| format!("cannot read {}", path.display()));
+    let (left, right) = (metadata(a)?, metadata(b)?);
+    let with_itself = (left.dev(), left.ino()) == (right.dev(), right.ino());
+    let mut found = match (left.is_dir(), right.is_dir()) {
+        (false, false) => compare_bytes(a_name, &read(a)?, b_name, &read(b)?),
+        (true, true) => folder::compare(a_name, a, b_name, b)?,
         (true, false) => bail!("{} is a folder, but {} is a file", a.display(), b.display()),
         (false, true) => bail!("{} is a file, but {} is a folder", a.display(), b.display()),
-    }
+    };
+    found.notes.extend(with_itself.then(|| "A and B are one and the same file, so this shows nothing".to_owned()));
+    Ok(Comparison { with_itself, ..found })
 }
 
 /// The digest of a file or a folder, as comparisons give it.

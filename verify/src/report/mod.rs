@@ -38,7 +38,11 @@ impl Report {
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         let report: Report = serde_json::from_slice(json).context("not a JSON report")?;
         ensure!(report.format == FORMAT, "not a report of moth-verify: its \"format\" is not \"{FORMAT}\"");
-        ensure!(report.version == VERSION, "the report has version {}, and this tool reads {VERSION}", report.version);
+        let version = report.version;
+        ensure!(
+            (1..=VERSION).contains(&version),
+            "the report has version {version}, and this tool reads 1 to {VERSION}"
+        );
         Ok(report)
     }
 

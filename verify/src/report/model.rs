@@ -7,7 +7,7 @@ use crate::comparison::Comparison;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: &str = "moth-verify-report";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// One row of the chain: each step was built by the one before it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

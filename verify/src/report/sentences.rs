@@ -29,6 +29,8 @@ fn noun(kind: Kind) -> &'static str {
         Kind::Data => "data",
         Kind::Header => "header",
         Kind::Import => "import",
+        Kind::Export => "export",
+        Kind::Symbol => "symbol",
         Kind::Bytes => "bytes",
         Kind::File => "name",
         Kind::SourcePositions => "source positions",
@@ -61,7 +63,9 @@ pub fn summary(comparison: &Comparison) -> String {
 
 pub fn title(change: &Change) -> String {
     let subject = match change.kind {
-        Kind::Function | Kind::Object | Kind::Import => format!("{} {}", noun(change.kind), change.name),
+        Kind::Function | Kind::Object | Kind::Import | Kind::Export | Kind::Symbol => {
+            format!("{} {}", noun(change.kind), change.name)
+        }
         Kind::Data => format!("data in {}", change.name),
         Kind::SourcePositions => noun(change.kind).to_owned(),
         Kind::Header | Kind::Bytes | Kind::File | Kind::Table => change.name.clone(),

@@ -39,7 +39,7 @@ fn a_saved_report_of_version_1_opens_whole() {
     let saved = include_str!("snapshots/version-1.json");
     let report = Report::from_json(saved.as_bytes()).unwrap();
     assert_eq!(report.to_json().unwrap(), saved);
-    for (old, new, message) in [("\"version\": 1", "\"version\": 2", "version 2"), (FORMAT, "other", "not a report")] {
+    for (old, new, message) in [("\"version\": 1", "\"version\": 3", "version 3"), (FORMAT, "other", "not a report")] {
         assert!(Report::from_json(saved.replace(old, new).as_bytes()).unwrap_err().to_string().contains(message));
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 const LAYERS: &[&[&str]] = &[
     &["wording", "artifact"],
     &["comparison"],
-    &["diff::bytes", "diff::input", "diff::sequence", "diff::text"],
+    &["diff::both", "diff::bytes", "diff::input", "diff::sequence", "diff::text"],
     &["diff::image"],
     &["diff::items"],
     &["diff::elf"],

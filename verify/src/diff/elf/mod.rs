@@ -3,34 +3,51 @@
 mod code_end;
 mod functions;
 mod go;
+mod linkage;
 mod machine;
+mod names;
 mod object;
 mod references;
 mod sections;
 mod segments;
 mod symbols;
+mod view;
 
-use super::image::Image;
-use anyhow::Result;
+use super::{both::both, image::Image};
 use goblin::elf::{Elf, header};
+use goblin::error::Result;
 use machine::is_x86_64;
+use view::View;
 
-pub fn load(bytes: &[u8], chunk_size: usize) -> Result<Image<'_>> {
-    let elf = Elf::parse(bytes)?;
+/// Reads two files in such a way that their pieces can be compared.
+pub fn load(files: [&[u8]; 2], chunk_size: usize) -> [Result<Image<'_>>; 2] {
+    let fit = files.map(|bytes| names::fit_to_parse(bytes).unwrap_or(bytes.into()));
+    let parsed = fit.each_ref().map(|fit| Elf::parse(fit));
+    let readable = parsed.iter().zip(files).filter_map(|(elf, bytes)| Some((elf.as_ref().ok()?, bytes)));
+    let view = View::of(&readable.collect::<Vec<_>>());
+    let [a, b] = parsed;
+    let load = |elf: Result<Elf>, bytes| elf.map(|elf| image(&elf, bytes, &view, chunk_size));
+    both(files[0].len(), || load(a, files[0]), || load(b, files[1])).into()
+}
+
+fn image<'a>(elf: &Elf, bytes: &'a [u8], view: &View, chunk_size: usize) -> Image<'a> {
     let mut notes = Vec::new();
-    let mut image = Image::with_sections(bytes, sections::read(&elf, bytes, &mut notes), chunk_size);
+    let mut image = Image::with_sections(bytes, sections::read(elf, bytes, view.by_segments, &mut notes), chunk_size);
     image.notes = notes;
+    image.is_object = elf.is_object_file();
     image.fixed_addresses = elf.header.e_type != header::ET_DYN;
-    let mut extents = symbols::extents(&elf, &image);
-    if is_x86_64(&elf) {
+    let (mut extents, set_aside) = symbols::extents(elf, &image, view);
+    image.labels = set_aside.into_iter().rev().filter_map(|extent| Some((extent.range.start, extent.name?))).collect();
+    if is_x86_64(elf) {
         if elf.is_object_file() {
-            object::relocate(&elf, &mut image);
+            object::relocate(elf, &mut image);
         }
-        extents = functions::complete(&elf, &image, extents);
+        extents = functions::complete(elf, &image, extents);
     } else {
         image.notes.push("its code is not x86-64, and is compared as bytes".to_owned());
     }
     image.cut(extents);
-    references::find(&elf, &mut image);
-    Ok(image)
+    references::find(elf, &mut image);
+    image.symbols = linkage::symbols(elf, &image);
+    image
 }

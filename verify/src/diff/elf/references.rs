@@ -1,10 +1,11 @@
 //! Finds what refers to what: the operands in code, and the pointers and jump tables in data.
 
-use super::machine::is_x86_64;
+use super::{machine::is_x86_64, names::Names};
 use crate::diff::bytes::{hash, number, relative};
 use crate::diff::image::{Fingerprint, Image, Pointer, Role, Table};
 use crate::diff::items;
 use goblin::elf::{Elf, dynamic::DT_PLTGOT, reloc::*};
+use std::collections::BTreeMap;
 
 /// Fills in the image's pointers and targets, and the fingerprint of each function and object.
 pub fn find(elf: &Elf, image: &mut Image) {
@@ -23,7 +24,14 @@ pub fn find(elf: &Elf, image: &mut Image) {
     set_targets(image, targets);
 
     if is_x86_64(elf) {
+        image.bindings = bindings(elf, image);
         let mut pointers = relocated(elf, image);
+        pointers.extend(image.bindings.keys().map(|&position| Pointer {
+            position,
+            size: 8,
+            target: u64::MAX,
+            guessed: false,
+        }));
         pointers.extend(packed(image));
         pointers.extend(jump_tables(image));
         pointers.extend(guessed(image));
@@ -72,7 +80,8 @@ fn relocated(elf: &Elf, image: &Image) -> Vec<Pointer> {
         let (stored, addend) = (number(&image.bytes, position, 8), relocation.r_addend? as u64);
         let target = match relocation.r_type {
             R_X86_64_RELATIVE if stored == 0 || stored == addend => addend,
-            R_X86_64_JUMP_SLOT | R_X86_64_IRELATIVE | R_X86_64_GLOB_DAT if stored != 0 => stored,
+            R_X86_64_IRELATIVE => addend,
+            R_X86_64_JUMP_SLOT | R_X86_64_GLOB_DAT if stored != 0 => stored,
             _ => return None,
         };
         Some(Pointer { position, size: 8, target, guessed: false })
@@ -83,6 +92,17 @@ fn relocated(elf: &Elf, image: &Image) -> Vec<Pointer> {
     let first_slot = table.and_then(|entry| image.position_of(entry.d_val));
     pointers.extend(first_slot.map(|position| stored_pointer(image, position, true)));
     pointers
+}
+
+/// The pointers in data that the loader fills in with the address of a symbol. The file holds only zeros there.
+fn bindings(elf: &Elf, image: &Image) -> BTreeMap<usize, String> {
+    let names = Names::dynamic(elf, &image.bytes);
+    let binding = |relocation: Reloc| {
+        let name = names.get(elf.dynsyms.get(relocation.r_sym)?.st_name)?;
+        let addend = relocation.r_addend.filter(|&addend| addend != 0).map(|addend| format!("{addend:+}"));
+        Some((image.position_of(relocation.r_offset)?, name + &addend.unwrap_or_default()))
+    };
+    elf.dynrelas.iter().filter(|relocation| relocation.r_type == R_X86_64_64).filter_map(binding).collect()
 }
 
 fn stored_pointer(image: &Image, position: usize, guessed: bool) -> Pointer {

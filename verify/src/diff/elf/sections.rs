@@ -3,7 +3,7 @@
 //! The headers and the gaps become sections too. A file without section headers gets sections from its segments.
 
 use super::segments::{self, offset_of};
-use super::{machine::is_x86_64, object};
+use super::{machine::is_x86_64, names::Names, object};
 use crate::diff::image::{Role, Section, TRAILING, Table};
 use goblin::elf::{Elf, SectionHeader, section_header::*};
 use std::collections::BTreeMap;
@@ -11,15 +11,42 @@ use std::collections::BTreeMap;
 const LARGEST_ZEROED: u64 = 1 << 40;
 const SHT_RELR: u32 = 19;
 
-pub fn read(elf: &Elf, bytes: &[u8], notes: &mut Vec<String>) -> Vec<Section> {
+// How the names of the sections start that describe the code, and have no type to say so.
+const LOADED_TABLES: &[&str] = &[
+    ".gnu.version",
+    ".gcc_except_table",
+    ".sframe",
+    ".note.gnu.build-id",
+    ".note.go.buildid",
+    ".gopclntab",
+    ".data.rel.ro.gopclntab",
+    ".typelink",
+];
+const UNLOADED_TABLES: &[&str] = &[
+    ".debug",
+    ".zdebug",
+    ".stab",
+    ".gnu_debug",
+    ".gdb_index",
+    ".llvm_addrsig",
+    ".comment",
+    ".GCC.command.line",
+    ".gnu.build.attributes",
+    ".note.gnu.gold-version",
+    ".note.stapsdt",
+];
+
+pub fn read(elf: &Elf, bytes: &[u8], by_segments: bool, notes: &mut Vec<String>) -> Vec<Section> {
     let mut wanted = headers(elf);
-    if elf.section_headers.len() <= 1 {
-        wanted.extend(segments::sections(elf, bytes));
-    } else if sections_agree_with_segments(elf) {
-        wanted.extend(from_section_headers(elf));
-    } else {
+    if elf.section_headers.len() > 1 && !are_believable(elf) {
         notes.push("its section headers disagree with what is loaded, so its segments are used".to_owned());
+    }
+    if by_segments && !elf.is_object_file() {
         wanted.extend(segments::sections(elf, bytes));
+        let is_apart = |section: &Section| section.address.is_none() && section.role != Role::Zeroed;
+        wanted.extend(from_section_headers(elf, bytes).into_iter().filter(is_apart));
+    } else {
+        wanted.extend(from_section_headers(elf, bytes));
     }
     if !is_x86_64(elf) {
         for section in &mut wanted {
@@ -77,20 +104,21 @@ fn headers(elf: &Elf) -> Vec<Section> {
 }
 
 /// The kernel reads only the segments, so section headers that tell another story could hide what runs.
-fn sections_agree_with_segments(elf: &Elf) -> bool {
+pub fn are_believable(elf: &Elf) -> bool {
     let is_loaded = |header: &&SectionHeader| header.is_alloc() && header.sh_type != SHT_NOBITS && header.sh_size > 0;
     let mut loaded = elf.section_headers.iter().filter(is_loaded);
-    elf.is_object_file() || loaded.all(|header| offset_of(elf, header.sh_addr) == Some(header.sh_offset))
+    let is_in_place = |header: &SectionHeader| offset_of(elf, header.sh_addr) == Some(header.sh_offset);
+    elf.is_object_file() || elf.section_headers.len() > 1 && loaded.all(is_in_place)
 }
 
-fn from_section_headers(elf: &Elf) -> Vec<Section> {
-    let addresses = object::section_addresses(elf);
+fn from_section_headers(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
+    let (addresses, names) = (object::section_addresses(elf), Names::of_sections(elf, bytes));
     let mut sections = Vec::from_iter(object::imports(elf));
     for (header, address) in elf.section_headers.iter().zip(addresses) {
         // Zeroed thread-local memory shares its addresses with the section after it.
         let is_template = header.sh_type == SHT_NOBITS && header.sh_flags & u64::from(SHF_TLS) != 0;
         if header.sh_type != SHT_NULL && (!is_template || elf.is_object_file()) {
-            let name = elf.shdr_strtab.get_at(header.sh_name).unwrap_or("a section with no name");
+            let name = &names.get(header.sh_name).unwrap_or_else(|| "a section with no name".to_owned());
             let address = header.is_alloc().then_some(address);
             sections.push(Section::at(name, header.sh_offset, header.sh_size, address, role(name, header)));
         }
@@ -99,21 +127,8 @@ fn from_section_headers(elf: &Elf) -> Vec<Section> {
 }
 
 fn role(name: &str, header: &SectionHeader) -> Role {
-    const DESCRIPTIONS: [&str; 13] = [
-        ".debug",
-        ".zdebug",
-        ".stab",
-        ".gnu_debug",
-        ".gnu.version",
-        ".gcc_except_table",
-        ".sframe",
-        ".llvm_addrsig",
-        ".note.gnu.build-id",
-        ".note.go.buildid",
-        ".gopclntab",
-        ".data.rel.ro.gopclntab",
-        ".typelink",
-    ];
+    // The name of debugging data excuses nothing that is loaded.
+    let descriptions = if header.is_alloc() { LOADED_TABLES } else { UNLOADED_TABLES };
     match header.sh_type {
         SHT_NOBITS => Role::Zeroed,
         _ if header.is_executable() && name.starts_with(".plt") => Role::Stubs,
@@ -126,7 +141,7 @@ fn role(name: &str, header: &SectionHeader) -> Role {
         SHT_RELA | SHT_REL | SHT_STRTAB | SHT_HASH | SHT_GNU_HASH | SHT_GROUP => Role::Table(Table::Opaque),
         _ if name == ".eh_frame" => Role::Table(Table::Unwind),
         _ if name == ".eh_frame_hdr" => Role::Table(Table::UnwindIndex),
-        _ if DESCRIPTIONS.iter().any(|prefix| name.starts_with(prefix)) => Role::Table(Table::Opaque),
+        _ if descriptions.iter().any(|prefix| name.starts_with(prefix)) => Role::Table(Table::Opaque),
         _ if header.is_writable() => Role::Variables,
         _ => Role::Constants,
     }

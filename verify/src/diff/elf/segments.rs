@@ -29,11 +29,12 @@ fn address_of(elf: &Elf, offset: u64) -> Option<u64> {
 /// The tables that the program headers point at, then what is left of each loaded segment.
 pub fn sections(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
     let mut sections = dynamic_tables(elf);
+    sections.extend(build_ids(elf, bytes));
     for segment in &elf.program_headers {
         let (name, role) = match segment.p_type {
             PT_INTERP => (".interp", Role::Constants),
             PT_DYNAMIC => (".dynamic", Role::Table(Table::Dynamic)),
-            PT_NOTE => ("notes", Role::Table(Table::Opaque)),
+            PT_NOTE => ("notes", Role::Constants),
             PT_GNU_EH_FRAME => (".eh_frame_hdr", Role::Table(Table::UnwindIndex)),
             _ => continue,
         };
@@ -66,6 +67,19 @@ pub fn sections(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
         sections.push(Section::at(&format!("segment {index} (zeroed)"), 0, zeroed.unwrap_or(0), end, Role::Zeroed));
     }
     sections
+}
+
+fn build_ids(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
+    // A note opens with the sizes of its owner's name and of its content, then its type and that name.
+    let kinds = [(".note.gnu.build-id", b"\x03\0\0\0GNU\0"), (".note.go.buildid", b"\x04\0\0\0Go\0\0")];
+    let find = |(name, signature): (&str, &[u8; 8])| {
+        let mut notes = elf.program_headers.iter().filter(|segment| segment.p_type == PT_NOTE).take(16);
+        let start = notes.find_map(|notes| {
+            Some(notes.p_offset as usize + memmem::find(bytes.get(notes.file_range())?, signature)?.checked_sub(8)?)
+        })?;
+        loaded_table(elf, name, start, 16 + number(bytes, start + 4, 4).min(256) as usize, Table::Opaque)
+    };
+    kinds.into_iter().filter_map(find).collect()
 }
 
 fn dynamic_tables(elf: &Elf) -> Vec<Section> {

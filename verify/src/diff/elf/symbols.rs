@@ -1,51 +1,56 @@
 //! Finds the pieces that have names: symbols, the slots of imports, and the functions in Go's own table.
 
-use super::{go, object};
+use super::{go, names::Names, object, view::View};
 use crate::diff::image::{Extent, Image, Role};
+use crate::wording::name_of;
 use goblin::elf::{Elf, reloc::*, sym::*};
 use std::cmp::Reverse;
 
-/// A function whose size is not recorded gets an empty extent.
-pub fn extents(elf: &Elf, image: &Image) -> Vec<Extent> {
-    let mut extents = Vec::new();
-    let mut extent = |address: u64, size: u64, name: &str, suffix: &str| {
-        if let Some(start) = image.position_of(address)
-            && image.section_at(start).is_some_and(|section| !matches!(section.role, Role::Table(_)))
-        {
-            let name = Some(name.chars().take(2000).chain(suffix.chars()).collect());
-            extents.push(Extent { range: start..start.saturating_add(size as usize), name });
-        }
+/// The extents to cut by, and those that the view sets aside. A function whose size is not recorded gets an empty one.
+pub fn extents(elf: &Elf, image: &Image, view: &View) -> (Vec<Extent>, Vec<Extent>) {
+    let extent = |address: u64, size: u64, name: String| {
+        let start = image.position_of(address)?;
+        let is_table = matches!(image.section_at(start)?.role, Role::Table(_));
+        (!is_table).then(|| Extent { range: start..start.saturating_add(size as usize), name: Some(name) })
     };
+    let (mut extents, mut set_aside) = (Vec::new(), Vec::new());
     let addresses = object::section_addresses(elf);
-    for (table, names) in [(&elf.syms, &elf.strtab), (&elf.dynsyms, &elf.dynstrtab)] {
+    let dynamic_names = Names::dynamic(elf, &image.bytes);
+    for (table, names, may_be_stripped) in
+        [(&elf.syms, Names::of_symbols(elf, &image.bytes), true), (&elf.dynsyms, dynamic_names, false)]
+    {
         for (index, symbol) in table.iter().enumerate() {
-            let Some(name) = names.get_at(symbol.st_name).filter(|name| !name.is_empty()) else { continue };
+            let Some(name) = names.get(symbol.st_name) else { continue };
+            let is_stripped = may_be_stripped && view.stripped.contains(names.bytes(symbol.st_name));
+            let list = if is_stripped { &mut set_aside } else { &mut extents };
             let is_placed = [STT_FUNC, STT_GNU_IFUNC, STT_OBJECT].contains(&symbol.st_type());
+            let made_up = object::symbol_address(index, &symbol, &addresses);
             if !elf.is_object_file() {
                 if is_placed && !object::is_undefined(&symbol) {
-                    extent(symbol.st_value, symbol.st_size, name, "");
+                    list.extend(extent(symbol.st_value, symbol.st_size, name));
                 }
             } else if object::is_undefined(&symbol) {
-                extent(object::symbol_address(index, &symbol, &addresses), object::IMPORT_SIZE as u64, name, "@import");
+                list.extend(extent(made_up, object::IMPORT_SIZE as u64, name + "@import"));
             } else if (is_placed || symbol.st_type() == STT_TLS) && !name.starts_with(".L") {
-                extent(object::symbol_address(index, &symbol, &addresses), symbol.st_size, name, "");
+                list.extend(extent(made_up, symbol.st_size, name));
             }
         }
     }
     for relocation in elf.dynrelas.iter().chain(elf.pltrelocs.iter()) {
-        let name = elf.dynsyms.get(relocation.r_sym).and_then(|symbol| elf.dynstrtab.get_at(symbol.st_name));
+        let name = elf.dynsyms.get(relocation.r_sym).and_then(|symbol| dynamic_names.get(symbol.st_name));
         if let (R_X86_64_GLOB_DAT | R_X86_64_JUMP_SLOT, Some(name)) = (relocation.r_type, name) {
-            extent(relocation.r_offset, 8, name, "@got");
+            extents.extend(extent(relocation.r_offset, 8, name + "@got"));
         }
     }
-    if elf.syms.is_empty() {
-        for (address, size, name) in go::functions(image).unwrap_or_default() {
-            extent(address, size, &String::from_utf8_lossy(name), "");
-        }
+    if view.lacks_symbols {
+        let functions = go::functions(image).into_iter().flatten();
+        extents.extend(functions.filter_map(|(address, size, name)| extent(address, size, name_of(name))));
     }
     // Of several names for one place, both files must choose the same.
-    extents.sort_by(|a, b| preference(a).cmp(&preference(b)));
-    extents
+    for list in [&mut extents, &mut set_aside] {
+        list.sort_by(|a, b| preference(a).cmp(&preference(b)));
+    }
+    (extents, set_aside)
 }
 
 fn preference(extent: &Extent) -> (usize, Reverse<usize>, Option<(usize, &String)>) {

@@ -1,7 +1,7 @@
 //! Names the likely causes of a difference. These are guesses from the look of what changed.
 
-use crate::comparison::{Cause, Change, Comparison};
-use crate::diff::{bytes::number, text};
+use crate::comparison::{Cause, Comparison};
+use crate::diff::{bytes::number, image::Image, text};
 use std::ops::Range;
 
 /// Seconds since 1970, from 2001 to 2065.
@@ -50,19 +50,37 @@ impl Causes {
         }
     }
 
+    pub fn observe_stripping(&mut self, a: &Image, b: &Image) {
+        for (side, whole, other) in [("A", a, b), ("B", b, a)] {
+            let only_here = |name| whole.section_named(name).is_some() && other.section_named(name).is_none();
+            let lost = [
+                (".symtab", "a symbol table"),
+                (".debug_info", "debugging data"),
+                ("section headers", "section headers"),
+            ];
+            let lost = lost.into_iter().find(|(name, _)| only_here(name)).map(|(_, words)| words);
+            if let Some(what) = lost.or((!whole.labels.is_empty()).then_some("all its symbols")) {
+                self.add("stripping", || format!("only {side} has {what}"));
+            }
+        }
+    }
+
     /// Adds the causes that show only in the whole: those that hold when little else changed.
     pub fn finish(mut self, comparison: &Comparison) -> Vec<Cause> {
-        let is_build_id = |table: &Change| table.name.contains("build-id") || table.name.contains("buildid");
-        let is_debugging = |table: &Change| table.name.contains("debug");
-        if comparison.changes.is_empty() && self.0.is_empty() {
-            if comparison.tables.iter().any(is_debugging) {
+        let tables = &comparison.tables;
+        if comparison.changes.is_empty() && self.0.is_empty() && !tables.is_empty() {
+            if tables.iter().any(|table| table.name.contains("debug")) {
                 self.add("debugging-data", || "the debugging data differs, and no code or data does".to_owned());
-            } else if comparison.tables.iter().any(is_build_id) {
-                self.add("build-id", || "the build id differs, and no code or data does".to_owned());
+            } else if tables.iter().all(|table| is_build_id(&table.name)) {
+                self.add("build-id", || "the build id differs, and nothing else does".to_owned());
             }
         }
         self.0
     }
+}
+
+pub fn is_build_id(section: &str) -> bool {
+    [".note.gnu.build-id", ".note.go.buildid"].contains(&section)
 }
 
 /// The times of day, dates and counts of seconds in a text.

@@ -4,17 +4,56 @@ use crate::comparison::{Line, Row};
 use crate::diff::image::{Image, Piece, Role};
 use crate::diff::items::{Item, code, tables};
 use crate::diff::text;
+use cpp_demangle::DemangleOptions;
 use iced_x86::FastFormatter;
 use std::ops::Range;
 
+const LONGEST_NAME: usize = 4000;
 const LONGEST_QUOTE: usize = 60;
 pub const ROW_BYTES: usize = 16;
 
+pub fn demangle(name: &str) -> String {
+    // Imports have a suffix, such as `@plt`.
+    let (symbol, suffix) = name.split_at(name.find('@').unwrap_or(name.len()));
+    let as_rust = rustc_demangle::try_demangle(symbol).ok().map(|name| format!("{name:#}"));
+    let as_cpp = || {
+        let (mut text, options) = (Bounded(String::new()), DemangleOptions::new());
+        cpp_demangle::Symbol::new(symbol).ok()?.structured_demangle(&mut text, &options).ok().map(|()| text.0)
+    };
+    as_rust.or_else(|| symbol.starts_with("_Z").then(as_cpp)?).unwrap_or_else(|| symbol.to_owned()) + suffix
+}
+
+/// A short mangled name can stand for an exponentially long one.
+struct Bounded(String);
+
+impl std::fmt::Write for Bounded {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        self.0 += text;
+        if self.0.len() > LONGEST_NAME { Err(std::fmt::Error) } else { Ok(()) }
+    }
+}
+
+pub fn has_name(image: &Image, piece: &Piece) -> bool {
+    piece.name.is_some() || image.labels.contains_key(&piece.start())
+}
+
 pub fn piece_name(image: &Image, piece: &Piece) -> String {
-    match &piece.name {
-        Some(name) => format!("{:#}", rustc_demangle::demangle(name)),
+    match piece.name.as_ref().or_else(|| image.labels.get(&piece.start())) {
+        Some(name) => demangle(name),
         None => format!("sub_{:x}", image.address_of(piece.start()).unwrap_or(0)),
     }
+}
+
+/// What a symbol leads to. The address tells apart two pieces that each go by the symbol's own name.
+pub fn symbol_target(image: &Image, address: u64) -> String {
+    let name = referent(image, usize::MAX, address);
+    if image.is_object || name.starts_with("0x") { name } else { format!("{name} ({address:#x})") }
+}
+
+/// Calls do not reveal every function, so a piece without a name may hold several that have labels.
+pub fn inner_label(image: &Image, piece: &Piece, offset: usize) -> Option<String> {
+    let (&start, label) = image.labels.range(..=offset).next_back()?;
+    (start > piece.start() && !piece.is_remainder).then(|| demangle(label))
 }
 
 /// What lies at a file offset.
@@ -110,6 +149,7 @@ pub fn data(image: &Image, item: &Item) -> Vec<Line> {
     let offset = item.range.start;
     let name = |address| referent(image, offset, address);
     let text = tables::describe(image, offset, name)
+        .or_else(|| image.bindings.get(&offset).map(|symbol| format!("address of {}", demangle(symbol))))
         .or_else(|| item.references().next().map(|reference| format!("address of {}", name(reference.target))))
         .or_else(|| text::as_text(&image.bytes[item.range.clone()]).map(|text| format!("{text:?}")));
     text.map_or_else(|| dump(image, item.range.clone()).collect(), |text| vec![Line { offset, text }])

@@ -1,12 +1,13 @@
 //! Goes through every piece of both files, and sorts each item into equal, merely moved, or changed.
 
 pub mod causes;
+mod linkage;
 pub mod listing;
 mod ranking;
 mod region;
 pub mod tally;
 
-use super::image::{Image, Piece, Role};
+use super::image::{Image, Piece, Role, Section};
 use super::items::{self, Form, Item};
 use super::matching::address_map::AddressMap;
 use super::matching::pairing::{Pairing, stem};
@@ -33,25 +34,18 @@ const MOST_HUNKS_IN_ORDER: usize = 6;
 pub fn explain(a: &Image, b: &Image, guide: Option<&Image>) -> Comparison {
     let pairing = Pairing::new(a, b);
     let address_map = AddressMap::new(&pairing);
-    let mut explainer = Explainer {
-        images: [a, b],
-        guide,
-        address_map: &address_map,
-        tallies: [a, b].map(|image| Tally::new(image.bytes.len())),
-        causes: Causes::default(),
-        positions: Change::new(Kind::SourcePositions, Action::Changed, String::new(), String::new()),
-        rows_left: MOST_ROWS,
-        found: Comparison::default(),
-    };
-    for (i, j) in pairing.pairs() {
-        explainer.compare(i, j);
+    let found = Explainer::new(&address_map, guide, false).run();
+    // Tables follow from code and its layout. If neither changed, one that is read at run time changed by itself.
+    let is_unexplained =
+        |table: &Change| a.section_named(&table.name).or(b.section_named(&table.name)).is_some_and(acts_at_run_time);
+    if found.changes.is_empty() && !address_map.shifted && found.tables.iter().any(is_unexplained) {
+        return Explainer::new(&address_map, guide, true).run();
     }
-    for (side, partners) in [&pairing.forward, &pairing.backward].into_iter().enumerate() {
-        for index in (0..partners.len()).filter(|&index| partners[index].is_none()) {
-            explainer.report_unpaired(side, index);
-        }
-    }
-    explainer.finish(&pairing)
+    found
+}
+
+fn acts_at_run_time(section: &Section) -> bool {
+    matches!(section.role, Role::Table(_)) && section.address.is_some() && !causes::is_build_id(&section.name)
 }
 
 struct Explainer<'a> {
@@ -63,10 +57,48 @@ struct Explainer<'a> {
     /// One change for all the `FILE:LINE:COLUMN` strings whose lines differ.
     positions: Change,
     rows_left: usize,
+    /// Whether a change in a table that is read at run time is a real change.
+    tables_count: bool,
     found: Comparison,
 }
 
-impl Explainer<'_> {
+impl<'a> Explainer<'a> {
+    fn new(address_map: &'a AddressMap, guide: Option<&'a Image>, tables_count: bool) -> Explainer<'a> {
+        let images = [address_map.pairing.a, address_map.pairing.b];
+        Explainer {
+            images,
+            guide,
+            address_map,
+            tallies: images.map(|image| Tally::new(image.bytes.len())),
+            causes: Causes::default(),
+            positions: Change::new(Kind::SourcePositions, Action::Changed, String::new(), String::new()),
+            rows_left: MOST_ROWS,
+            tables_count,
+            found: Comparison::default(),
+        }
+    }
+
+    fn run(mut self) -> Comparison {
+        let pairing = self.address_map.pairing;
+        for (i, j) in pairing.pairs() {
+            self.compare(i, j);
+        }
+        for (side, partners) in [&pairing.forward, &pairing.backward].into_iter().enumerate() {
+            for index in (0..partners.len()).filter(|&index| partners[index].is_none()) {
+                self.report_unpaired(side, index);
+            }
+        }
+        for change in linkage::changes(self.address_map, &self.found.changes) {
+            self.record(change);
+        }
+        self.finish(pairing)
+    }
+
+    fn kind(&self, image: &Image, piece: &Piece) -> Kind {
+        let counts = self.tables_count && acts_at_run_time(&image.sections[piece.section]);
+        if counts { Kind::Header } else { image.kind(piece) }
+    }
+
     fn compare(&mut self, i: usize, j: usize) {
         let [a, b] = self.images;
         let (left, right) = (&a.pieces[i], &b.pieces[j]);
@@ -85,7 +117,7 @@ impl Explainer<'_> {
         let settled: Vec<Match> = in_order.iter().filter(&mut settle).copied().collect();
         let changed_places = reordered.iter().filter(&mut settle).count();
 
-        let mut change = Change::new(a.kind(left), Action::Changed, String::new(), String::new());
+        let mut change = Change::new(self.kind(a, left), Action::Changed, String::new(), String::new());
         let (mut regions, mut shown_until) = (Vec::new(), 0);
         let mut gaps = sequence::gaps(&settled, a_items.len(), b_items.len()).peekable();
         while let Some((a_gap, b_gap)) = gaps.next() {
@@ -203,7 +235,7 @@ impl Explainer<'_> {
         if left.name.is_some() && right.name.is_some() && stem(&old_name) != stem(&new_name) {
             self.record(Change::new(change.kind, Action::Renamed, old_name.clone(), format!("now {new_name}")));
         }
-        change.name = if left.name.is_none() && right.name.is_some() { new_name } else { old_name };
+        change.name = if !listing::has_name(a, left) && listing::has_name(b, right) { new_name } else { old_name };
         change.detail = match amounts {
             // Unnamed zeroed memory has no bytes to differ: its size is layout, and its users are checked.
             _ if change.kind == Kind::Object && a.role(left) == Role::Zeroed && left.size() != right.size() => {
@@ -221,7 +253,7 @@ impl Explainer<'_> {
 
     fn report_unpaired(&mut self, side: usize, index: usize) {
         let (image, piece) = (self.images[side], &self.images[side].pieces[index]);
-        let (kind, items) = (image.kind(piece), self.open(side, piece));
+        let (kind, items) = (self.kind(image, piece), self.open(side, piece));
         if items.is_empty() && (piece.is_remainder || piece.name.is_none()) {
             return;
         }
@@ -248,15 +280,12 @@ impl Explainer<'_> {
             let rows_omitted = if limit == 0 { 0 } else { items.len().saturating_sub(rows.len()) };
             change.hunks.push(Hunk { a, b, note: String::new(), rows, rows_omitted });
         }
-        if change.name == ".symtab" {
-            self.causes.add("stripping", || format!("only {} has a symbol table", ["A", "B"][side]));
-        }
         self.record(change);
     }
 
     fn record(&mut self, change: Change) {
         let list = if change.kind == Kind::Table { &mut self.found.tables } else { &mut self.found.changes };
-        if list.len() < MOST_CHANGES {
+        if list.len() < MOST_CHANGES || change.kind == Kind::Symbol && list.len() < 2 * MOST_CHANGES {
             list.push(change);
         } else {
             self.found.changes_omitted += 1;
@@ -264,7 +293,7 @@ impl Explainer<'_> {
     }
 
     fn finish(mut self, pairing: &Pairing) -> Comparison {
-        let [a, _] = self.images;
+        let [a, b] = self.images;
         let shifted = self.positions.hunks.len() + self.positions.hunks_omitted;
         if shifted > 0 {
             self.positions.detail = format!("{} only in the line number", plural(shifted, "string"));
@@ -278,6 +307,7 @@ impl Explainer<'_> {
                 format!("{out_of_order} of {} functions and objects changed places", placed.len())
             });
         }
+        self.causes.observe_stripping(a, b);
         self.found.changes.sort_by_key(|change| (change.kind, change.action));
         self.found.causes = self.causes.finish(&self.found);
         let maps = self.tallies.into_iter().zip(self.images);

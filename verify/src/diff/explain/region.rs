@@ -106,7 +106,11 @@ impl Region<'_> {
             listing::rows(a, b, true).take(limit).collect()
         };
         let user = |part: &Part, span: &Range<usize>| listing::user(part.image, span.clone().next()?);
-        let note = user(new, &y).or_else(|| user(old, &x)).map(|user| format!("used by {user}")).unwrap_or_default();
+        let note = user(new, &y).or_else(|| user(old, &x)).map(|user| format!("used by {user}"));
+        let label = |part: &Part, span: &Range<usize>| listing::inner_label(part.image, part.piece, span.start);
+        let note = note
+            .or_else(|| label(old, &x).or_else(|| label(new, &y)).map(|name| format!("in {name}")))
+            .unwrap_or_default();
         let rows_omitted = if rows.len() == limit { length.saturating_sub(limit) } else { 0 };
         Hunk { a: Some(x.into()), b: Some(y.into()), note, rows, rows_omitted }
     }

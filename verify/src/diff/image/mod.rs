@@ -25,6 +25,13 @@ pub struct Image<'a> {
     /// How many bytes of featureless data make an item, on average.
     pub chunk_size: usize,
     pub notes: Vec<String>,
+    pub is_object: bool,
+    /// The exports and imports, by name.
+    pub symbols: BTreeMap<String, Vec<Symbol>>,
+    /// What the loader puts into the pointers that it fills in by name, by position.
+    pub bindings: BTreeMap<usize, String>,
+    /// Names that play no part in the comparison, because the other file has lost them, by position.
+    pub labels: BTreeMap<usize, String>,
     /// The indexes of the sections that have an address, in order of address.
     by_address: Vec<usize>,
     /// The index of the first section of each name.
@@ -53,6 +60,14 @@ pub struct Fingerprint {
     /// One bit for each kind of item, to tell how alike two pieces are.
     pub sketch: u128,
     pub references: Vec<u64>,
+}
+
+pub struct Symbol {
+    pub is_defined: bool,
+    pub version: String,
+    /// Its binding, visibility and type, in words.
+    pub attributes: String,
+    pub address: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -197,7 +212,9 @@ impl<'a> Image<'a> {
     pub fn kind(&self, piece: &Piece) -> Kind {
         match self.role(piece) {
             Role::Bytes | Role::Gap => Kind::Bytes,
-            Role::Table(Table::FileHeader | Table::Segments | Table::Sections | Table::Dynamic) => Kind::Header,
+            Role::Table(Table::FileHeader | Table::Segments | Table::Dynamic) => Kind::Header,
+            // Only a linker acts on section headers.
+            Role::Table(Table::Sections) if self.is_object => Kind::Header,
             Role::Table(_) => Kind::Table,
             _ if piece.is_remainder => Kind::Data,
             _ if piece.name.as_ref().is_some_and(|name| is_import(name)) => Kind::Import,
@@ -209,7 +226,9 @@ impl<'a> Image<'a> {
     /// Whether the bytes lie in a header or a table, and so say where other bytes lie.
     pub fn is_structure(&self, range: &Range<usize>) -> bool {
         self.section_at(range.start).is_some_and(|section| {
-            range.end <= section.range.end && matches!(section.role, Role::Table(table) if table != Table::Opaque)
+            use Table::{DynamicSymbols, Opaque, Relocations};
+            let places_others = !matches!(section.role, Role::Table(Opaque | DynamicSymbols | Relocations));
+            range.end <= section.range.end && matches!(section.role, Role::Table(_)) && places_others
         })
     }
 

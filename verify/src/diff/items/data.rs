@@ -17,8 +17,12 @@ pub fn cut(image: &Image, span: Range<usize>, may_pad: bool, items: &mut Vec<Ite
     for pointer in image.pointers_in(&span) {
         cut_at_targets(image, at..pointer.position, may_pad, items);
         at = pointer.position + pointer.size;
-        let reference = Reference { target: pointer.target, guessed: pointer.guessed, followed: false };
-        items.push(Item::masked(pointer.position..at, Form::Addresses, pointer.size, [Some(reference), None]));
+        let (field, reference) =
+            (pointer.position..at, Reference { target: pointer.target, guessed: pointer.guessed, followed: false });
+        items.push(match image.bindings.get(&pointer.position) {
+            Some(name) => Item::masked(field.clone(), Form::Layout, (name, &image.bytes[field]), [None; 2]),
+            None => Item::masked(field, Form::Addresses, pointer.size, [Some(reference), None]),
+        });
     }
     cut_at_targets(image, at..span.end, may_pad, items);
 }

@@ -4,6 +4,7 @@ use super::item::{Form, Item, Reference};
 use crate::diff::bytes::{number, relative};
 use crate::diff::image::{Image, Role, Table};
 use crate::diff::text::name_at;
+use crate::wording::name_of;
 use goblin::elf::{dynamic::*, program_header::pt_to_str, reloc::*, sym::*};
 use std::ops::Range;
 
@@ -32,7 +33,7 @@ const FILE_HEADER: [Field; 18] = [
     ("magic", 4, Value), ("class", 1, Value), ("byte order", 1, Value), ("format version", 1, Value),
     ("ABI", 2, Value), ("unused", 7, Value), ("type", 2, Value), ("machine", 2, Value), ("version", 4, Value),
     ("entry point", 8, Address), ("program headers' offset", 8, Layout), ("section headers' offset", 8, Layout),
-    ("flags", 4, Value), ("header sizes", 4, Value), ("segment count", 2, Layout), ("section header size", 2, Value),
+    ("flags", 4, Value), ("header sizes", 4, Value), ("segment count", 2, Layout), ("section header size", 2, Layout),
     ("section count", 2, Layout), ("index of section names", 2, Layout),
 ];
 #[rustfmt::skip]
@@ -218,7 +219,7 @@ pub fn describe(image: &Image, start: usize, name: impl Fn(u64) -> String) -> Op
         let value = number(cell.content, 0, cell.content.len().min(8));
         let value = match (cell.meaning, cell.target, reader.table, cell.label) {
             (_, Some(target), ..) => name(target),
-            (Name(_) | Symbol, ..) => format!("{:?}", String::from_utf8_lossy(cell.content)),
+            (Name(_) | Symbol, ..) => format!("\"{}\"", name_of(cell.content)),
             (.., Table::Segments, "type") => pt_to_str(value as u32).to_owned(),
             (.., Table::Segments, "flags") if value < 8 => [(4, 'r'), (2, 'w'), (1, 'x')]
                 .map(|(bit, flag)| if value & bit == 0 { '-' } else { flag })
@@ -240,7 +241,7 @@ pub fn field_at(image: &Image, position: usize) -> Option<String> {
     let label = cells.iter().find(|cell| cell.range.contains(&position))?.label;
     Some(match cells.iter().find(|cell| matches!(cell.meaning, Name(_) | Symbol) && !cell.content.is_empty()) {
         _ if reader.table == Table::FileHeader => label.to_owned(),
-        Some(name) => format!("{label} of {}", String::from_utf8_lossy(name.content)),
+        Some(name) => format!("{label} of {}", name_of(name.content)),
         None => format!("{label} of entry {index}"),
     })
 }

@@ -24,7 +24,7 @@ pub struct AddressMap<'a> {
     /// Unmatched data whose users say that the one took the place of the other.
     replaced: FxHashSet<(usize, usize)>,
     /// Whether anything lies elsewhere. If not, there is no excuse for an address that differs.
-    shifted: bool,
+    pub shifted: bool,
 }
 
 impl<'a> AddressMap<'a> {
@@ -152,6 +152,13 @@ impl<'a> AddressMap<'a> {
             || (are_partners && left.is_remainder && a.role(left) == Role::Constants && equal_constants(a, x, b, y))
             || (names_edges && self.at_same_edge(from_a.target, from_b.target, false))
             || (!from_a.followed && self.is_same_end(user, x, y))
+    }
+
+    /// Whether a symbol at the address `x` of `a` and one at `y` of `b` stand for the same thing.
+    pub fn symbols_agree(&self, x: u64, y: u64) -> bool {
+        let [from_a, from_b] = [x, y].map(|target| Reference { target, guessed: false, followed: false });
+        // The first piece is the ELF header, which like a symbol table may name the edge of a section.
+        self.agree(0, &from_a, &from_b)
     }
 
     fn run_before(&self, x: usize) -> usize {

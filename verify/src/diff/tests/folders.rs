@@ -25,7 +25,11 @@ fn every_kind_of_difference_is_named() {
         ("mkdir empty", "added empty: a folder only in B"),
         ("ln -sfn sub link", "changed link: a link to . became a link to sub"),
         ("rm .hidden && mkfifo .hidden", "changed .hidden: a file became a special file"),
-        ("touch \"$(printf '../a/\\377')\" \"$(printf '\\376')\"", "a file only in B"),
+        ("touch \"$(printf '../a/\\377')\" \"$(printf '\\376')\"", "added \\xfe: a file only in B\nremoved \\xff"),
+        ("touch \"$(printf '../a/\\377')\" '\\xff'", "added \\x5cxff: a file only in B\nremoved \\xff"),
+        ("chmod 644 ../a/sub/file && chmod 600 sub/file", "changed sub/file: permissions 644 became 600"),
+        ("chmod 755 ../a/sub/file && chmod 4755 sub/file", "permissions 755 became 4755, setuid "),
+        ("chmod 755 ../a/sub && chmod 777 sub", "changed sub: permissions 755 became 777"),
     ] {
         let found = compare_after(script);
         assert_eq!(found.verdict, Verdict::Different);
@@ -34,9 +38,9 @@ fn every_kind_of_difference_is_named() {
 }
 
 #[test]
-fn permissions_get_a_note_and_pipes_no_verdict() {
-    let found = compare_after("chmod 700 sub/file");
-    assert_eq!((found.verdict, found.equal_files, found.notes.len()), (Verdict::Same, 2, 1));
+fn times_do_not_count_and_pipes_get_no_verdict() {
+    let found = compare_after("touch -t 200101010000 sub/file && chmod 700 .");
+    assert_eq!((found.verdict, found.equal_files), (Verdict::Same, 2));
     assert_eq!(compare_after("mkfifo pipe ../a/pipe").verdict, Verdict::Unknown);
 }
 

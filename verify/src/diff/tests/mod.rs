@@ -3,6 +3,7 @@
 mod bytes;
 mod edits;
 mod folders;
+mod linkage;
 mod programs;
 
 use super::{Action, Comparison, Kind, compare_bytes};
