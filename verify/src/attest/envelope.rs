@@ -1,9 +1,10 @@
 //! A DSSE envelope: a payload and its type, signed together.
 
 use super::keys;
-use anyhow::{Context, Result};
-use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, URL_SAFE};
+use anyhow::{Context, Result, bail};
+use base64::engine::DecodePaddingMode;
+use base64::engine::general_purpose::{GeneralPurpose, PAD, STANDARD};
+use base64::{Engine, alphabet};
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
@@ -18,8 +19,7 @@ pub struct Envelope {
 #[derive(Serialize, Deserialize)]
 struct SignatureEntry {
     /// A hint that nobody has signed, so it is never believed.
-    #[serde(default)]
-    keyid: String,
+    keyid: Option<String>,
     sig: String,
 }
 
@@ -27,14 +27,31 @@ impl Envelope {
     pub fn sign(payload_type: &str, payload: &[u8], key: &SigningKey) -> Envelope {
         let signature = key.sign(&signed_bytes(payload_type, payload));
         let entry = SignatureEntry {
-            keyid: keys::identifier(&key.verifying_key()),
+            keyid: Some(keys::identifier(&key.verifying_key())),
             sig: STANDARD.encode(signature.to_bytes()),
         };
         Envelope { payload_type: payload_type.to_owned(), payload: STANDARD.encode(payload), signatures: vec![entry] }
     }
 
-    pub fn from_json(json: &[u8]) -> Result<Envelope> {
-        serde_json::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json)).context("not a DSSE envelope")
+    /// The envelopes in a file, and the numbers of the lines that hold something else. An envelope may be spread over
+    /// several lines only if all is well; otherwise, as in-toto's bundles require, each line stands for itself.
+    pub fn read_bundle(json: &[u8]) -> Result<(Vec<Envelope>, Vec<usize>)> {
+        // Files that were joined with `cat` may each have brought a byte order mark.
+        let text = String::from_utf8_lossy(json).replace('\u{feff}', "");
+        let whole: Result<Vec<Envelope>, _> = serde_json::Deserializer::from_str(&text).into_iter().collect();
+        let error = match whole {
+            Ok(envelopes) if envelopes.is_empty() => bail!("not a DSSE envelope: the file is empty"),
+            Ok(envelopes) => return Ok((envelopes, Vec::new())),
+            Err(error) => error,
+        };
+        let (mut envelopes, mut unread) = (Vec::new(), Vec::new());
+        for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            match serde_json::from_str(line) {
+                Ok(envelope) => envelopes.push(envelope),
+                Err(_) => unread.push(index + 1),
+            }
+        }
+        if envelopes.is_empty() { Err(error).context("not a DSSE envelope") } else { Ok((envelopes, unread)) }
     }
 
     /// The payload, if this key signed it.
@@ -52,7 +69,10 @@ fn signed_bytes(payload_type: &str, payload: &[u8]) -> Vec<u8> {
     [format!("DSSEv1 {} {payload_type} {} ", payload_type.len(), payload.len()).as_bytes(), payload].concat()
 }
 
-/// DSSE allows either alphabet.
+/// DSSE allows either alphabet, and signers differ on padding.
 fn decode(text: &str) -> Option<Vec<u8>> {
-    STANDARD.decode(text).or_else(|_| URL_SAFE.decode(text)).ok()
+    let config = PAD.with_decode_padding_mode(DecodePaddingMode::Indifferent);
+    [alphabet::STANDARD, alphabet::URL_SAFE]
+        .iter()
+        .find_map(|letters| GeneralPurpose::new(letters, config).decode(text).ok())
 }

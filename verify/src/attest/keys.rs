@@ -1,6 +1,7 @@
-//! Ed25519 keys in PEM files, as OpenSSL writes them: PKCS #8 for the private one, SPKI for the public one.
+//! Ed25519 keys. They are written as OpenSSL writes them, PKCS #8 and SPKI in PEM, and read in OpenSSH's forms too.
 
 use anyhow::{Context, Result, anyhow, ensure};
+use base64::{Engine, engine::general_purpose::STANDARD};
 use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use ed25519_dalek::pkcs8::{DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, KeypairBytes};
 use ed25519_dalek::{SigningKey, VerifyingKey};
@@ -36,20 +37,48 @@ fn create(path: &Path, mode: u32, text: &str) -> Result<()> {
 }
 
 pub fn read_private(path: &Path) -> Result<SigningKey> {
-    let key = SigningKey::from_pkcs8_pem(&read_pem(path)?).ok();
-    key.with_context(|| format!("{} is not a private Ed25519 key in PEM form, without a password", path.display()))
+    let text = read_text(path)?;
+    let openssl = pem_blocks(&text, "PRIVATE KEY").filter_map(|der| SigningKey::from_pkcs8_der(&der).ok());
+    let openssh = pem_blocks(&text, "OPENSSH PRIVATE KEY").filter_map(|bytes| {
+        let key = ssh_key::PrivateKey::from_bytes(&bytes).ok()?;
+        Some(SigningKey::from_bytes(&key.key_data().ed25519()?.private.to_bytes()))
+    });
+    only_key(path, openssl.chain(openssh), "a private Ed25519 key in PEM or OpenSSH form, without a password")
 }
 
 pub fn read_public(path: &Path) -> Result<VerifyingKey> {
-    let key = VerifyingKey::from_public_key_pem(&read_pem(path)?).ok();
-    key.with_context(|| format!("{} is not a public Ed25519 key in PEM form, such as keygen's KEY.pub", path.display()))
+    let text = read_text(path)?;
+    let openssl = pem_blocks(&text, "PUBLIC KEY").filter_map(|der| VerifyingKey::from_public_key_der(&der).ok());
+    // In `authorized_keys` and `allowed_signers`, options or names come before the key.
+    let openssh = text.lines().filter(|line| !line.trim_start().starts_with(['#', '@'])).filter_map(|line| {
+        let encoded = line.split_whitespace().skip_while(|&word| word != "ssh-ed25519").nth(1)?;
+        let key = ssh_key::PublicKey::from_bytes(&STANDARD.decode(encoded).ok()?).ok()?;
+        VerifyingKey::from_bytes(&key.key_data().ed25519()?.0).ok()
+    });
+    only_key(path, openssl.chain(openssh), "a public Ed25519 key in PEM or OpenSSH form, such as keygen's KEY.pub")
 }
 
-/// Keys get pasted and mailed, so blank lines and the space around a line do not count.
-fn read_pem(path: &Path) -> Result<String> {
-    let text = fs::read_to_string(path).with_context(|| format!("cannot read the key {}", path.display()))?;
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
-    Ok(lines.collect::<Vec<_>>().join("\n"))
+fn read_text(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&crate::diff::read(path).context("the key")?).replace('\u{feff}', ""))
+}
+
+/// Keys get pasted and mailed, so neither the text around a block counts, nor how its lines are broken or indented.
+fn pem_blocks(text: &str, label: &str) -> impl Iterator<Item = Vec<u8>> {
+    let (begin, end) = (format!("-----BEGIN {label}-----"), format!("-----END {label}-----"));
+    let bodies = text.split(&begin).skip(1).filter_map(|rest| Some(rest.split_once(&end)?.0));
+    let blocks = bodies.filter_map(|body| STANDARD.decode(String::from_iter(body.split_whitespace())).ok());
+    blocks.collect::<Vec<_>>().into_iter()
+}
+
+/// Several keys in a file could be one signer's or a group's, and a threshold depends on which.
+fn only_key<Key: PartialEq>(path: &Path, mut keys: impl Iterator<Item = Key>, wanted: &str) -> Result<Key> {
+    let key = keys.next().with_context(|| format!("{} is not {wanted}", path.display()))?;
+    ensure!(
+        keys.all(|other| other == key),
+        "{} holds several keys; give each signer's in a file of its own",
+        path.display()
+    );
+    Ok(key)
 }
 
 /// The name that in-toto's and TUF's tools give this key: the hash of its canonical JSON.

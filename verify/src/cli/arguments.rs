@@ -49,15 +49,9 @@ pub enum Command {
         #[arg(short, long, value_name = "KEY")]
         output: PathBuf,
     },
-    /// Check that an attestation is signed by a key, and lists an artifact
-    Check {
-        #[arg(value_name = "FILE")]
-        attestation: PathBuf,
-        /// The public key
-        #[arg(long, value_name = "KEY.pub")]
-        key: PathBuf,
-        artifact: PathBuf,
-    },
+    /// Check that enough keys attest an artifact
+    #[command(override_usage = "moth-verify check <FILE> --key <KEY.pub>... [OPTIONS] <ARTIFACT>")]
+    Check(Check),
     /// Plant Thompson's back door in a temporary copy of Moth's compiler, and catch it
     Demo {
         /// Moth's source
@@ -145,6 +139,24 @@ pub struct Chain {
     pub expect: Option<PathBuf>,
     #[command(flatten)]
     pub saved: Saved,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// An attestation, or a bundle with one on each line
+    #[arg(value_name = "FILE")]
+    pub attestation: Option<PathBuf>,
+    /// The signers' public keys, in PEM or OpenSSH form
+    #[arg(long = "key", value_name = "KEY.pub", required = true, num_args = 1..)]
+    pub keys: Vec<PathBuf>,
+    /// How many different keys must attest the artifact [default: all]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub threshold: Option<u32>,
+    /// Count only this kind of check
+    #[arg(long, value_name = "KIND", value_parser = ["ddc", "repro", "chain"])]
+    pub require: Option<String>,
+    /// The file or folder to check
+    pub artifact: Option<PathBuf>,
 }
 
 #[derive(Args)]

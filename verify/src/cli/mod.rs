@@ -4,14 +4,15 @@ pub mod arguments;
 mod output;
 
 use anyhow::{Context, Result};
-use arguments::{Arguments, Chain, Command, Ddc, Repro};
+use arguments::{Arguments, Chain, Check, Command, Ddc, Repro};
 use clap::CommandFactory;
-use moth_verify::attest::{self, Check, keys};
+use moth_verify::attest::check::{Candidate, Policy, Signer};
+use moth_verify::attest::{self, keys};
 use moth_verify::ddc::{self, plan::Plan, recipe::Recipe};
-use moth_verify::diff::{artifact_at, read};
+use moth_verify::diff::{artifact_at, digest_of_contents, read};
 use moth_verify::isolate::silence_progress;
 use moth_verify::report::Report;
-use moth_verify::wording::{label, labels, printable};
+use moth_verify::wording::{labels, printable};
 use moth_verify::{chain, demo, diff, repro, seed};
 use output::{check_output, print, save};
 use std::path::Path;
@@ -30,7 +31,7 @@ pub fn run(command: Command) -> Result<u8> {
             let public = keys::generate(&output)?;
             say(0, format!("wrote {} (keep it secret) and {}", output.display(), public.display()))
         }
-        Command::Check { attestation, key, artifact } => check(&attestation, &key, &artifact),
+        Command::Check(arguments) => check(arguments),
         Command::Demo { source } => {
             silence_progress();
             demo::run(&source, &|paragraph| print(format!("{paragraph}\n"))).map(|()| 0)
@@ -83,16 +84,29 @@ fn sign(report: &Path, key: &Path, output: &Path) -> Result<u8> {
     say(0, format!("wrote {}, which attests: {}", output.display(), report.headline))
 }
 
-fn check(attestation: &Path, key: &Path, artifact: &Path) -> Result<u8> {
-    let (public, found) = (keys::read_public(key)?, artifact_at(&label(artifact), artifact)?);
-    let outcome =
-        attest::check(&read(attestation)?, &public, &found).with_context(|| attestation.display().to_string())?;
-    let (attestation, key, artifact) = (attestation.display(), key.display(), artifact.display());
-    match outcome {
-        Check::Attested { name, finding } => say(0, format!("good: {key} attests {artifact} as {name}. {finding}")),
-        Check::NotSigned => say(1, format!("FAILED: {attestation} was changed, or was not signed with {key}")),
-        Check::NotListed => say(1, format!("FAILED: {attestation} does not list {artifact} (sha256 {})", found.sha256)),
-    }
+fn check(arguments: Check) -> Result<u8> {
+    let Check { attestation, keys: mut key_files, threshold, require, artifact } = arguments;
+    // `--key` takes all the words after it, so those at the end may be the artifact and the attestation.
+    let mut last_word = || (key_files.len() > 1).then(|| key_files.pop()).flatten();
+    let (artifact, attestation) = (artifact.or_else(&mut last_word), attestation.or_else(last_word));
+    let (attestation, artifact) = attestation.zip(artifact).context("usage: check FILE --key KEY.pub.. ARTIFACT")?;
+
+    let name = |path: &Path| path.display().to_string();
+    let signers = key_files.iter().map(|path| Ok(Signer { name: name(path), key: keys::read_public(path)? }));
+    let policy = Policy {
+        signers: signers.collect::<Result<_>>()?,
+        threshold: threshold.map(|n| n as usize),
+        required: require,
+    };
+    let candidate = Candidate {
+        name: name(&artifact),
+        sha256: artifact_at("", &artifact)?.sha256,
+        sha256_of_contents: artifact.is_dir().then(|| digest_of_contents(&artifact)).transpose()?,
+    };
+    let outcome = attest::check::check(&name(&attestation), &read(&attestation)?, &policy, &candidate)
+        .with_context(|| name(&attestation))?;
+    print(outcome.lines.iter().map(|line| printable(line) + "\n").collect::<String>())
+        .map(|()| u8::from(!outcome.is_good))
 }
 
 fn say(status: u8, line: String) -> Result<u8> {

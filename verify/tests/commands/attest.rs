@@ -1,7 +1,8 @@
 use crate::ddc::{audit, toy};
 use crate::scratch::{Run, Scratch, has};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::Value;
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
+use moth_verify::report::Artifact;
+use serde_json::{Value, json};
 use std::os::unix::fs::PermissionsExt;
 
 /// The toy, audited and attested with a new key.
@@ -81,4 +82,118 @@ fn files_of_version_1_are_still_read() {
     toy.write("signed.json", include_str!("../stored/attestation-v1.json"));
     toy.write("stored.pub", include_str!("../stored/key.pub"));
     check(&toy, "stored.pub", "suspect").expect(0, "good");
+}
+
+#[test]
+fn a_folder_attested_by_version_1_is_still_checked_and_a_new_one_covers_permissions() {
+    let scratch = Scratch::new();
+    scratch.shell("mkdir -p a/sub; echo one >a/sub/file; ln -s sub a/link; cp -a a b");
+    scratch.run(&["keygen", "-o", "key"]);
+    scratch.write("signed.json", include_str!("../stored/folder-attestation-v1.json"));
+    scratch.write("stored.pub", include_str!("../stored/folder-key.pub"));
+    check(&scratch, "stored.pub", "a").expect(0, "does not cover permissions");
+    scratch.write("report.json", include_str!("../stored/folder-report-v1.json"));
+    attest(&scratch, "key").expect(0, "wrote");
+    check(&scratch, "key.pub", "a").expect(0, "does not cover permissions");
+    scratch.shell("cp -a a c; echo two >c/sub/file");
+    check(&scratch, "key.pub", "c").expect(1, "does not list c");
+
+    scratch.run(&["diff", "a", "b", "--json", "report.json"]).expect(0, "same");
+    attest(&scratch, "key").expect(0, "wrote");
+    check(&scratch, "key.pub", "b").expect(0, "by diff");
+    scratch.shell("chmod u+s b/sub/file");
+    check(&scratch, "key.pub", "b").expect(1, "does not list b");
+}
+
+#[test]
+fn a_report_that_shows_nothing_is_refused() {
+    let scratch = Scratch::new();
+    scratch.shell("echo a >file; ln -s file link; ln file twin; cp file copy");
+    scratch.run(&["keygen", "-o", "key"]);
+    for other in ["file", "./file", "link", "twin"] {
+        scratch.run(&["diff", "file", other, "--json", "report.json"]).expect(0, "shows nothing");
+        attest(&scratch, "key").expect(2, "a file with itself");
+    }
+    let mut report: Value = serde_json::from_str(include_str!("../stored/report-v1.json")).unwrap();
+    report["command"] = "repro".into();
+    scratch.write("report.json", report.to_string());
+    attest(&scratch, "key").expect(2, "nothing was varied");
+    assert!(!scratch.path("signed.json").exists());
+}
+
+/// `ann` and `bob` attest a ddc of the file, and `cat` a repro, each twice, in `bundle`. `dan` attests nothing.
+fn group() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("file", "a");
+    let mut report: Value = serde_json::from_str(include_str!("../stored/report-v1.json")).unwrap();
+    report["results"][0]["sha256"] = Artifact::of("", b"a").sha256.into();
+    report["varied"] = json!([{ "name": "time", "detail": "a year later" }]);
+    report["warnings"] = json!(["The network was not watched."]);
+    for (signer, command) in [("ann", "ddc"), ("bob", "ddc"), ("cat", "repro")] {
+        report["command"] = command.into();
+        scratch.write("report.json", report.to_string());
+        scratch.run(&["keygen", "-o", signer]);
+        attest(&scratch, signer).expect(0, "wrote");
+        scratch.shell("cat signed.json signed.json >>bundle");
+    }
+    scratch.run(&["keygen", "-o", "dan"]);
+    scratch
+}
+
+#[test]
+fn enough_different_keys_must_attest_the_required_kind() {
+    let scratch = group();
+    scratch.write("again.pub", format!("Here is my key:\n{}-- \nAnn", scratch.read("ann.pub")));
+    for (words, status, message) in [
+        ("bundle --key ann.pub bob.pub cat.pub file", 0, "3 of 3 keys"),
+        ("bundle --key ann.pub --key dan.pub file", 1, "not signed with dan.pub"),
+        ("bundle --key ann.pub bob.pub dan.pub --threshold 2 file", 0, "2 of 3 keys"),
+        ("bundle --key ann.pub dan.pub --threshold 2 file", 1, "1 of 2 keys"),
+        ("bundle --key ann.pub again.pub --threshold 2 file", 1, "again.pub is the same key as ann.pub"),
+        ("bundle --key ann.pub cat.pub --require ddc file", 1, "only by repro"),
+        ("bundle --require repro --key cat.pub file", 0, "by repro"),
+        ("--key ann.pub bundle file", 0, "The network was not watched."),
+        ("bundle --key ann.pub bob.pub --threshold 1 report.json", 1, "does not list"),
+        ("bundle --key ann.pub --threshold 0 file", 2, "--threshold"),
+        ("bundle --key ann.pub", 2, "usage"),
+    ] {
+        scratch.run(&Vec::from_iter(["check"].into_iter().chain(words.split(' ')))).expect(status, message);
+    }
+}
+
+#[test]
+fn envelopes_are_read_as_the_specification_allows() {
+    let scratch = group();
+    let mut envelope: Value = serde_json::from_str(&scratch.read("signed.json")).unwrap();
+    envelope["signatures"][0]["keyid"] = Value::Null;
+    for field in ["/payload", "/signatures/0/sig"] {
+        let text = envelope.pointer_mut(field).unwrap();
+        *text = BASE64_URL_SAFE_NO_PAD.encode(BASE64_STANDARD.decode(text.as_str().unwrap()).unwrap()).into();
+    }
+    for (text, status, message) in [
+        (format!("{envelope:#}"), 0, "good"),
+        (format!("\u{feff}{envelope}\r\n\r\n\u{feff}{envelope}"), 0, "good"),
+        (format!("{{\"other\": 1}}\n{envelope}\n"), 0, "line 1 of signed.json is no envelope"),
+        ("\n".to_owned(), 2, "not a DSSE envelope"),
+    ] {
+        scratch.write("signed.json", text);
+        check(&scratch, "cat.pub", "file").expect(status, message);
+    }
+}
+
+#[test]
+fn keys_of_openssh_sign_and_are_checked() {
+    if has("command -v ssh-keygen") {
+        let scratch = group();
+        scratch.shell("ssh-keygen -q -t ed25519 -N '' -f ssh; ssh-keygen -q -t ed25519 -N secret -a 1 -f locked");
+        attest(&scratch, "locked").expect(2, "without a password");
+        attest(&scratch, "ssh").expect(0, "wrote");
+        check(&scratch, "ssh.pub", "file").expect(0, "good");
+        check(&scratch, "locked.pub", "file").expect(1, "not signed");
+        scratch
+            .write("allowed", format!("# {}ann@example.org {}", scratch.read("locked.pub"), scratch.read("ssh.pub")));
+        check(&scratch, "allowed", "file").expect(0, "good");
+        scratch.shell("cat ann.pub ssh.pub >two");
+        check(&scratch, "two", "file").expect(2, "several keys");
+    }
 }

@@ -2,7 +2,8 @@
 
 use crate::attest::attested;
 use crate::ddc::{RECIPE, audit};
-use moth_verify::attest::{Check, attest, check, keys};
+use moth_verify::attest::check::{Candidate, Policy, Signer, check};
+use moth_verify::attest::{attest, keys};
 use moth_verify::ddc::recipe::Recipe;
 use moth_verify::report::{Artifact, Report, Verdict};
 use serde_json::Value;
@@ -83,13 +84,15 @@ fn a_report_that_is_read_is_shown_and_signed_only_if_same() {
 fn an_envelope_passes_only_with_its_own_payload() {
     let toy = attested();
     let key = keys::read_public(&toy.path("key.pub")).unwrap();
-    let artifact = Artifact::of("", toy.read("suspect").as_bytes());
+    let policy = Policy { signers: vec![Signer { name: String::new(), key }], threshold: None, required: None };
+    let sha256 = Artifact::of("", toy.read("suspect").as_bytes()).sha256;
+    let artifact = Candidate { name: String::new(), sha256, sha256_of_contents: None };
     let valid = toy.read("signed.json");
     let signed_part = |json: &[u8]| {
         serde_json::from_slice::<Value>(json).map(|it| [it["payload"].clone(), it["payloadType"].clone()])
     };
     for json in edits(valid.as_bytes()) {
-        if let (Ok(Check::Attested { .. }), Ok(part)) = (check(&json, &key, &artifact), signed_part(&json)) {
+        if let (Ok(true), Ok(part)) = (check("", &json, &policy, &artifact).map(|it| it.is_good), signed_part(&json)) {
             assert_eq!(part, signed_part(valid.as_bytes()).unwrap());
         }
     }

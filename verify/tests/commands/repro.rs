@@ -26,7 +26,7 @@ fn assert_causes(project: &Scratch, build: &str, causes: &[&str]) {
 #[test]
 fn a_steady_build_is_reproducible_and_leaves_the_source_alone() {
     let project = project();
-    let report = repro(&project, &["--hold", "path,home"], "mkdir out; cat *.txt >out/all; pwd >out/here")
+    let report = repro(&project, &["--hold", "path,home"], "umask 022; mkdir out; cat *.txt >out/all; pwd >out/here")
         .expect(0, "is reproducible")
         .report;
     assert_eq!(report["causes"], json!([]));
