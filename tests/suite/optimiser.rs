@@ -68,7 +68,7 @@ fn a_division_starts_before_the_work_that_does_not_need_it() {
 #[test]
 fn a_store_of_another_class_keeps_what_is_known() {
     let source = "struct Log { bytes: []u8, count: int }
-        fn subject(log: *Log, i: int) -> int { log.count += 1; log.bytes[i] = 1; log.bytes[i] = 2; log.count }";
+        fn subject(log: *Log, i: int) -> int { log.count += 1; log.bytes[i] = 1; log.bytes[i] = 2; log.bytes.len }";
     assert_counts(source, &[("Load", 3), ("Store.I8", 1), ("fail_index", 1), ("fail_nil", 1)]);
 }
 
@@ -151,4 +151,41 @@ fn very_long_functions_compile() {
     );
     let expected = [5, 6].map(|x| format!("{}\n", LENGTH * x + LENGTH * (LENGTH - 1) / 2 - 2 * x)).concat();
     assert_eq!(Compiler::optimised().run_text(&source).success(), expected);
+}
+
+/// Branches and phis make no code of their own, but each level that took in the one below twice doubled in size.
+#[test]
+fn functions_that_only_branch_do_not_double_at_each_level() {
+    const LEVELS: usize = 24;
+    let each = |text: &dyn Fn(usize) -> String, joint| (0..LEVELS).map(text).collect::<Vec<_>>().join(joint);
+    let flags = each(&|i| format!("b{i}"), ", ");
+    let head = each(&|i| format!("b{i}: bool, "), "") + "p: int, q: int";
+    let level = |i| {
+        let next = format!("c{}", i + 1);
+        format!("fn c{i}({head}) -> int {{ if b{i} {{ {next}({flags}, p, q) }} else {{ {next}({flags}, q, p) }} }}")
+    };
+    let tests = each(&|i| format!("x > {i}"), ", ");
+    let source = format!(
+        "{}\nfn c{LEVELS}({head}) -> int {{ p }}
+        fn main() {{ let total = 0; for x in 0..{LEVELS} {{ total += c0({tests}, 0, 1); }} print_int(total); }}",
+        each(&level, "\n")
+    );
+    assert_eq!(Compiler::optimised().run_text(&source).success(), "12\n");
+}
+
+/// Jump threading looks up a case of the second `match` for each arm of the first.
+#[test]
+fn one_large_match_may_feed_another() {
+    const COUNT: usize = 200_000;
+    let first: String = (0..COUNT).map(|i| format!("{i} => {}, ", i * 3)).collect();
+    let group = |group| {
+        let cases: Vec<_> = (group..COUNT).step_by(20).map(|i| (i * 3).to_string()).collect();
+        format!("{} => (syscall(39) < 0) as int + {group}, ", cases.join(" | "))
+    };
+    let second: String = (0..20).map(group).collect();
+    let source = format!(
+        "fn step(x: int) -> int {{ let k = match x {{ {first}_ => -1 }}; match k {{ {second}_ => 0 }} }}
+        fn main() {{ let total = 0; for x in 0..100 {{ total += step(x); }} print_int(total); }}"
+    );
+    assert_eq!(Compiler::optimised().run_text(&source).success(), "950\n");
 }

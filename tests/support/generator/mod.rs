@@ -7,6 +7,7 @@
 mod expressions;
 mod idioms;
 mod loops;
+mod memory;
 mod places;
 mod statements;
 mod types;
@@ -58,6 +59,9 @@ struct Generator {
     random: Rng,
     dialect: Dialect,
     text: String,
+    /// Declarations that a statement needs, which follow `main`.
+    appendix: String,
+    forgery: memory::Forgery,
     indent: usize,
     names: usize,
     /// The few integer types that most of this program's values have, so that they meet.
@@ -83,9 +87,11 @@ pub fn program(seed: u64, dialect: Dialect) -> String {
     let mut generator = Generator {
         favourites: (0..random.usize(1..=3)).map(|_| INTEGERS[random.usize(..INTEGERS.len())]).collect(),
         risk: [0, 0, 0, 5, 30][random.usize(..5)],
+        forgery: memory::FORGERIES[random.usize(..memory::FORGERIES.len())],
         random,
         dialect,
-        text: SUPPORT.into(),
+        text: [SUPPORT, memory::SUPPORT].concat(),
+        appendix: String::new(),
         indent: 0,
         names: 0,
         structs: Vec::new(),
@@ -104,7 +110,7 @@ pub fn program(seed: u64, dialect: Dialect) -> String {
         generator.function();
     }
     generator.main();
-    generator.text
+    generator.text + &generator.appendix
 }
 
 impl Generator {
