@@ -10,12 +10,14 @@ unset CDPATH
 usage() {
     cat <<'END'
 usage: ./bootstrap.sh [--root rust|seed|both] [--out DIR] [--until moth1] [--expect SHA256SUMS] [--install PREFIX]
+       ./bootstrap.sh --disk FILE
 
   --root ROOT         start from stage0 in Rust, from the seed in hex, or from both; default: all that can run here
   --out DIR           where the results go; default: build, beside this script
   --until moth1       stop before the optimising compiler
   --expect FILE       fail unless the results have the hashes that FILE publishes
   --install PREFIX    also put moth and moth-verify in PREFIX/bin
+  --disk FILE         only write a disk image, which climbs from the seed on a PC with no operating system
 
 Status: 0 if all was built and agrees, 1 if not, 2 for a wrong call or a machine that cannot do it.
 END
@@ -65,7 +67,7 @@ absolute() {
 
 read_options() {
     source=$(cd -- "$(dirname -- "$0")" && pwd -P)
-    root='' out=$source/build until=moth expect='' prefix=''
+    root='' out=$source/build until=moth expect='' prefix='' disk='' other=''
     while [ $# -gt 0 ]; do
         case $1 in
             -h | --help) usage; exit 0 ;;
@@ -79,10 +81,13 @@ read_options() {
             --until) until=$value ;;
             --expect) expect=$(absolute "$value") ;;
             --install) prefix=$(absolute "$value") ;;
+            --disk) disk=$(absolute "$value") ;;
             *) fail "unknown option $option; see --help" 2 ;;
         esac
         [ -n "$value" ] || fail "$option needs a value" 2
+        [ "$option" = --disk ] || other=$option
     done
+    [ -z "$disk" ] || [ -z "$other" ] || fail "--disk builds nothing here, so it does not go with $other" 2
     case $root in '' | rust | seed | both) ;; *) fail "--root takes rust, seed or both, not $root" 2 ;; esac
     case $until in
         moth) results='moth1 moth' ;;
@@ -125,10 +130,21 @@ read_published() {
     [ -n "$published" ] || fail "$expect lists none of: $results; it should read as sha256sum prints" 2
 }
 
-check_machine() {
-    for tool in chmod cmp cp date mkdir mv sha256sum uname wc; do
+require_tools() {
+    for tool in "$@"; do
         command -v "$tool" >/dev/null || fail "$tool is needed, and is not on the PATH" 2
     done
+}
+
+# read_script FILE: takes in the functions of another part of this script.
+read_script() {
+    [ -f "$1" ] || fail "$1 is missing" 2
+    # shellcheck source=/dev/null # each is checked on its own
+    . "./$1"
+}
+
+check_machine() {
+    require_tools chmod cmp cp date mkdir mv sha256sum uname wc
     platform="$(uname -s) $(uname -m)"
     [ "$platform" = "Linux x86_64" ] || fail "Moth needs Linux on x86-64, and this is $platform" 2
 }
@@ -221,8 +237,7 @@ chain() {
 seed_root() {
     say "The seed root"
     [ -f seed/ladder.sh ] || fail "seed/ is missing; --root rust does without it" 2
-    # shellcheck source=/dev/null # it is checked on its own
-    . ./seed/ladder.sh
+    read_script seed/ladder.sh
     climb seed "$stages"
     chain seed seedc
 }
@@ -246,17 +261,24 @@ rust_root() {
 
 # ---- Judging ----
 
-list_hashes() (
+# walk COMMAND PATH..: gives the command the files there, some at a time; in each folder, its subfolders' come first.
+walk() (
+    command=$1
+    shift
     for path in "$@"; do
         shift
-        if [ -d "$path" ]; then list_hashes "$path"/*; elif [ -f "$path" ]; then set -- "$@" "$path"; fi
+        if [ -d "$path" ]; then walk "$command" "$path"/*; elif [ -f "$path" ]; then set -- "$@" "$path"; fi
     done
-    [ $# -eq 0 ] || sha256sum "$@"
+    [ $# -eq 0 ] || "$command" "$@"
 )
 
-# One hash for all that the seed root reads.
+# "The source" is all that the seed root reads. The boot disk and moth-verify hash the same files in the same order.
+walk_source() {
+    walk "$1" bootstrap.sh seed std stage1 stage2 cc userland
+}
+
 source_hash() {
-    digest=$(list_hashes bootstrap.sh seed std stage1 stage2 | sha256sum)
+    digest=$(walk_source sha256sum | sha256sum)
     say "${digest%% *}"
 }
 
@@ -346,6 +368,13 @@ main() {
     read_options "$@"
     target=$(absolute "${CARGO_TARGET_DIR:-$source/target}")/bootstrap
     cd "$source"
+    if [ -n "$disk" ]; then
+        require_tools cat mv rm sha256sum wc
+        read_script seed/ladder.sh
+        read_script seed/bare/disk.sh
+        write_disk "$disk"
+        return
+    fi
     # The published hashes are read first: they may be the last run's, which is about to be removed.
     read_published
     clear_output

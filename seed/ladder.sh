@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # The steps from hex to seedc, for bootstrap.sh and build.sh. docs/bootstrap.md explains the rungs.
+# bare/kernel/ladder.word takes the same steps on the boot disk.
 #
 # Beyond the shell it needs cmp, chmod and rm. The script that reads this file defines `fail MESSAGE`, and
 # `built FILE HOW`, which hears of each rung.
@@ -50,11 +51,6 @@ climb() {
     rung "$rungs/wordc" "$rungs/hex1" <"$seed/wordc.hex1"
     built "$rungs/wordc" "by hex1"
 
-    set --
-    for part in main support lexer parser modules types machine evaluate image \
-        expressions operators sequences calls builtins statements; do
-        set -- "$@" "$seed/seedc/$part.word"
-    done
-    rung "$rungs/seedc" "$rungs/wordc" "$@"
+    rung "$rungs/seedc" "$rungs/wordc" "$seed"/seedc/*.word
     built "$rungs/seedc" "by wordc"
 }

@@ -8,6 +8,7 @@ mod commands;
 mod damaged_input;
 mod debugging;
 mod diagnostics;
+mod disk;
 mod fixed_points;
 mod generated;
 mod install;

@@ -1,7 +1,7 @@
 //! Compares bytes with what a comment claims of them: an instruction in Intel's order, or `db`, `dw`, `dd`, `dq`.
 
 use anyhow::{Context, Result, bail, ensure};
-use iced_x86::{Decoder, DecoderOptions, FastFormatter, Instruction, MemorySize, OpKind, Register};
+use iced_x86::{Code, CodeSize, Decoder, DecoderOptions, FastFormatter, Instruction, MemorySize, OpKind, Register};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -14,8 +14,15 @@ static REGISTERS: LazyLock<HashMap<String, Register>> = LazyLock::new(|| {
     Register::values().filter(|register| *register != Register::None).map(|it| (name(it), it)).collect()
 });
 
+/// Where bytes are loaded, and in which of the processor's modes they run: 16, 32 or 64 bits.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub address: u64,
+    pub bits: u32,
+}
+
 /// The labels and named numbers of a file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Symbols(HashMap<String, i128>);
 
 /// A sum of terms: its registers with their scales, and its number.
@@ -106,10 +113,10 @@ fn has_bits(number: i128, bits: u64, width: u32) -> bool {
 }
 
 /// The bytes must be exactly the one instruction, or the data, that is claimed.
-pub fn check_line(bytes: &[u8], address: u64, claim: &str, symbols: &Symbols) -> Result<()> {
+pub fn check_line(bytes: &[u8], place: Place, claim: &str, symbols: &Symbols) -> Result<()> {
     let (directive, values) = claim.split_once(' ').unwrap_or((claim, ""));
     let Some(power) = ["db", "dw", "dd", "dq"].iter().position(|it| *it == directive) else {
-        let length = check_instruction(bytes, address, claim, symbols)?;
+        let length = check_instruction(bytes, place, claim, symbols)?;
         ensure!(length == bytes.len(), "more bytes follow `{claim}`");
         return Ok(());
     };
@@ -130,9 +137,9 @@ pub fn check_line(bytes: &[u8], address: u64, claim: &str, symbols: &Symbols) ->
 }
 
 /// The bytes must start with the instruction that is claimed. Gives its length.
-pub fn check_instruction(bytes: &[u8], address: u64, claim: &str, symbols: &Symbols) -> Result<usize> {
+pub fn check_instruction(bytes: &[u8], place: Place, claim: &str, symbols: &Symbols) -> Result<usize> {
     ensure!(!claim.is_empty(), "no comment says what these bytes are");
-    let instruction = Decoder::with_ip(64, bytes, address, DecoderOptions::NONE).decode();
+    let instruction = Decoder::with_ip(place.bits, bytes, place.address, DecoderOptions::NONE).decode();
     ensure!(!instruction.is_invalid(), "the comment says `{claim}`, but the bytes are no whole instruction");
     if !describes(claim, &instruction, bytes, symbols)? {
         let mut formatter = FastFormatter::new();
@@ -156,7 +163,7 @@ fn describes(claim: &str, instruction: &Instruction, bytes: &[u8], symbols: &Sym
         return Ok(false);
     }
     // A string instruction's mnemonic says it all.
-    if instruction.op_kinds().any(|kind| matches!(kind, OpKind::MemorySegRSI | OpKind::MemoryESRDI)) {
+    if instruction.is_string_instruction() {
         return Ok(operands.is_empty());
     }
     let operands = if operands.is_empty() { Vec::new() } else { split(operands, ',') };
@@ -167,16 +174,25 @@ fn describes(claim: &str, instruction: &Instruction, bytes: &[u8], symbols: &Sym
     Ok(all_agree)
 }
 
-/// A prefix can change an instruction and leave its name, so only `rep` and a 16-bit first operand may have one.
+/// A prefix can change an instruction and leave its name. So there may be only `rep`, or the one that asks for the
+/// mode's other size of operands, where the comment shows that size.
 fn has_only_stated_prefixes(instruction: &Instruction, bytes: &[u8], is_repeated: bool) -> bool {
-    let is_prefix = |byte: &&u8| matches!(byte, 0x26 | 0x2E | 0x36 | 0x3E | 0x40..=0x4F | 0x64..=0x67 | 0xF0..=0xF3);
-    let prefixes: Vec<u8> = bytes.iter().take_while(is_prefix).copied().filter(|byte| byte >> 4 != 4).collect();
-    let is_16_bit = match instruction.op0_kind() {
-        OpKind::Register => (Register::AX..=Register::R15W).contains(&instruction.op0_register()),
-        OpKind::Memory => size_name(instruction) == Some("word"),
-        _ => false,
+    let mode = instruction.code_size();
+    let is_rex = |byte: &u8| mode == CodeSize::Code64 && byte >> 4 == 4;
+    let is_prefix = |byte: &&u8| matches!(byte, 0x26 | 0x2E | 0x36 | 0x3E | 0x64..=0x67 | 0xF0..=0xF3) || is_rex(byte);
+    let prefixes: Vec<u8> = bytes.iter().take_while(is_prefix).copied().filter(|byte| !is_rex(byte)).collect();
+    let stated_size = match instruction.op0_kind() {
+        _ if matches!(instruction.code(), Code::Pushad | Code::Popad | Code::Pushfd | Code::Popfd) => 4,
+        OpKind::Register if instruction.op0_register().is_gpr() => instruction.op0_register().size(),
+        OpKind::Memory if !matches!(size_name(instruction), None | Some("far")) => instruction.memory_size().size(),
+        _ => 0,
     };
-    if is_repeated { prefixes == [0xF3] } else { prefixes.is_empty() || (is_16_bit && prefixes == [0x66]) }
+    let other_size = if mode == CodeSize::Code16 { 4 } else { 2 };
+    if is_repeated {
+        prefixes == [0xF3]
+    } else {
+        prefixes.is_empty() || (stated_size == other_size && prefixes == [0x66])
+    }
 }
 
 fn size_name(instruction: &Instruction) -> Option<&'static str> {
@@ -185,6 +201,7 @@ fn size_name(instruction: &Instruction) -> Option<&'static str> {
         MemorySize::UInt16 | MemorySize::Int16 => Some("word"),
         MemorySize::UInt32 | MemorySize::Int32 => Some("dword"),
         MemorySize::UInt64 | MemorySize::Int64 | MemorySize::QwordOffset => Some("qword"),
+        MemorySize::SegPtr32 => Some("far"),
         _ => None,
     }
 }
@@ -197,7 +214,18 @@ fn describes_operand(operand: &str, instruction: &Instruction, index: u32, symbo
     if kind == OpKind::Register {
         return Ok(REGISTERS.get(operand) == Some(&instruction.op_register(index)));
     }
+    if let Some((selector, offset)) = operand.split_once(':').filter(|_| quoted(operand).is_none()) {
+        let target = match kind {
+            OpKind::FarBranch16 => instruction.far_branch16().into(),
+            OpKind::FarBranch32 => instruction.far_branch32().into(),
+            _ => return Ok(false),
+        };
+        return Ok((symbols.evaluate(selector)?, symbols.evaluate(offset)?)
+            == (instruction.far_branch_selector().into(), target));
+    }
     let (bits, width) = match kind {
+        OpKind::NearBranch16 => (instruction.near_branch_target(), 16),
+        OpKind::NearBranch32 => (instruction.near_branch_target(), 32),
         OpKind::NearBranch64 => (instruction.near_branch64(), 64),
         OpKind::Immediate8 => (instruction.immediate(index), 8),
         OpKind::Immediate16 | OpKind::Immediate8to16 => (instruction.immediate(index), 16),
@@ -213,10 +241,19 @@ fn describes_memory(size: &str, address: &Sum, instruction: &Instruction) -> boo
     let mnemonic = format!("{:?}", instruction.mnemonic());
     let register_gives_size = instruction.op_kinds().any(|kind| kind == OpKind::Register)
         && !["Movzx", "Movsx", "Shl", "Shr", "Sar", "Rol", "Ror"].iter().any(|it| mnemonic.starts_with(it));
-    let size_agrees = if size.is_empty() { register_gives_size } else { size_name(instruction) == Some(size) };
+    let has_one_size = ["Lgdt", "Lidt"].contains(&mnemonic.as_str());
+    let size_agrees =
+        if size.is_empty() { register_gives_size || has_one_size } else { size_name(instruction) == Some(size) };
     let mut registers =
         vec![(instruction.memory_base(), 1), (instruction.memory_index(), instruction.memory_index_scale())];
     registers.retain(|(register, _)| *register != Register::None);
     registers.sort();
-    size_agrees && registers == address.registers && has_bits(address.number, instruction.memory_displacement64(), 64)
+    let width = match instruction.code_size() {
+        CodeSize::Code16 => 16,
+        CodeSize::Code32 => 32,
+        _ => 64,
+    };
+    size_agrees
+        && registers == address.registers
+        && has_bits(address.number, instruction.memory_displacement64(), width)
 }

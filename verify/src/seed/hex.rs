@@ -1,11 +1,26 @@
 //! Reads the seed's two hex languages, as `seed/hex0.hex0` and `seed/hex1.hex0` define them.
+//!
+//! Code that is no Linux program says more in comments of their own: `org ADDRESS` where it is loaded, `bits 16`, `32`
+//! or `64` in which mode the next lines run, and `continues FILE` that it lies right after another file's bytes, and
+//! uses its names.
 
 use super::Checked;
-use super::claim::{self, Symbols};
+use super::claim::{self, Place, Symbols};
 use anyhow::{Context, Result, bail, ensure};
 
-/// Where both languages' programs are loaded.
-const BASE: u64 = 0x40_0000;
+/// How far the reading of a file has come.
+#[derive(Clone)]
+pub struct Reading {
+    place: Place,
+    symbols: Symbols,
+}
+
+impl Default for Reading {
+    /// The start of a rung.
+    fn default() -> Reading {
+        Reading { place: Place { address: 0x40_0000, bits: 64 }, symbols: Symbols::default() }
+    }
+}
 
 enum Item<'a> {
     Byte(u8),
@@ -15,28 +30,25 @@ enum Item<'a> {
 
 struct Line<'a> {
     number: usize,
-    address: u64,
+    place: Place,
     items: Vec<Item<'a>>,
     comment: &'a str,
 }
 
-pub fn check_hex0(text: &str) -> Checked {
-    check(text, false)
+/// The file that this one continues.
+pub fn continued(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| line.strip_prefix("# continues ")).map(str::trim)
 }
 
-pub fn check_hex1(text: &str) -> Checked {
-    check(text, true)
-}
-
-fn check(text: &str, has_labels: bool) -> Checked {
+/// Starts where `reading` is, and leaves that at the file's end.
+pub fn check(text: &str, has_labels: bool, reading: &mut Reading) -> Checked {
     let mut checked = Checked::default();
-    let mut symbols = Symbols::default();
     let mut lines = Vec::new();
-    let mut address = BASE;
     for (text, number) in text.lines().zip(1..) {
-        let mut line = Line { number, address, items: Vec::new(), comment: "" };
-        checked.note(number, line.read(text, has_labels, &mut symbols));
-        address += line.items.iter().map(|item| if let Item::Byte(_) = item { 1 } else { 4 }).sum::<u64>();
+        let mut line = Line { number, place: reading.place, items: Vec::new(), comment: "" };
+        checked.note(number, line.read(text, has_labels, reading));
+        let size = line.items.iter().map(|item| if let Item::Byte(_) = item { 1 } else { 4 }).sum::<u64>();
+        reading.place.address += size;
         lines.push(line);
     }
     // After a line that cannot be read, every address would be wrong.
@@ -45,9 +57,9 @@ fn check(text: &str, has_labels: bool) -> Checked {
     }
     let mut program = Vec::new();
     for line in lines.iter().filter(|line| !line.items.is_empty()) {
-        let outcome = line.bytes(&symbols).and_then(|bytes| {
+        let outcome = line.bytes(&reading.symbols).and_then(|bytes| {
             program.extend(&bytes);
-            claim::check_line(&bytes, line.address, claim::split(line.comment, ';')[0], &symbols)
+            claim::check_line(&bytes, line.place, claim::split(line.comment, ';')[0], &reading.symbols)
         });
         checked.note(line.number, outcome);
         checked.lines += 1;
@@ -57,7 +69,8 @@ fn check(text: &str, has_labels: bool) -> Checked {
 }
 
 impl<'a> Line<'a> {
-    fn read(&mut self, text: &'a str, has_labels: bool, symbols: &mut Symbols) -> Result<()> {
+    fn read(&mut self, text: &'a str, has_labels: bool, reading: &mut Reading) -> Result<()> {
+        let Reading { place, symbols } = reading;
         ensure!(!text.contains(|it: char| it.is_control() && it != '\t'), "a control character could hide text here");
         let mut rest = text.trim_ascii_start();
         while !rest.is_empty() && !rest.starts_with('#') {
@@ -68,7 +81,12 @@ impl<'a> Line<'a> {
             return Ok(());
         }
         if let Some(label) = self.comment.strip_suffix(':').filter(|name| !has_labels && claim::is_name(name)) {
-            return symbols.define(label, self.address.into());
+            return symbols.define(label, self.place.address.into());
+        }
+        match self.comment.split(' ').collect::<Vec<_>>()[..] {
+            ["bits", bits @ ("16" | "32" | "64")] => place.bits = bits.parse()?,
+            ["org", address] => place.address = u32::try_from(symbols.evaluate(address)?)?.into(),
+            _ => {}
         }
         match claim::split(self.comment, ';')[0].split_once(" = ") {
             Some((name, value)) if claim::is_name(name) => symbols.define(name, symbols.evaluate(value)?),
@@ -87,7 +105,7 @@ impl<'a> Line<'a> {
         match word.split_at_checked(1).filter(|_| has_labels) {
             Some(("&", label)) => self.items.push(Item::Absolute(label)),
             Some(("%", label)) => self.items.push(Item::Relative(label)),
-            Some((":", label)) if self.items.is_empty() => symbols.define(label, self.address.into())?,
+            Some((":", label)) if self.items.is_empty() => symbols.define(label, self.place.address.into())?,
             Some((":", _)) => bail!("a label stands inside an instruction"),
             _ => self.items.push(Item::Byte(claim::hex_byte(word)?)),
         }
@@ -97,7 +115,7 @@ impl<'a> Line<'a> {
     fn bytes(&self, symbols: &Symbols) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         for item in &self.items {
-            let after = i128::from(self.address) + bytes.len() as i128 + 4;
+            let after = i128::from(self.place.address) + bytes.len() as i128 + 4;
             match item {
                 Item::Byte(byte) => bytes.push(*byte),
                 Item::Absolute(label) => bytes.extend((symbols.value_of(label)? as u32).to_le_bytes()),

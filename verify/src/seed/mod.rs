@@ -52,20 +52,32 @@ pub fn check(source: &Path) -> Result<Findings> {
     let mut files = Vec::new();
     for entry in WalkDir::new(source.join("seed")).follow_links(true).sort_by_file_name() {
         let path = entry.context("cannot read the seed; run this in Moth's source, or give --source")?.into_path();
-        let check_text = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("hex0") => hex::check_hex0,
-            Some("hex1") => hex::check_hex1,
-            Some("word") => word::check,
+        let checked = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("hex0") => check_hex(&path, false)?,
+            Some("hex1") => check_hex(&path, true)?,
+            Some("word") => word::check(&read(&path)?),
             _ => continue,
         };
-        let text = std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        let checked = check_text(&text);
         if checked.lines > 0 || !checked.faults.is_empty() {
             files.push((path.strip_prefix(source)?.display().to_string(), checked));
         }
     }
     ensure!(!files.is_empty(), "{} holds no machine code", source.join("seed").display());
     Ok(Findings(files))
+}
+
+fn read(path: &Path) -> Result<String> {
+    std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn check_hex(path: &Path, has_labels: bool) -> Result<Checked> {
+    let text = read(path)?;
+    let mut reading = hex::Reading::default();
+    if let Some(earlier) = hex::continued(&text) {
+        // Its faults are told in its own turn.
+        hex::check(&read(&path.with_file_name(earlier))?, has_labels, &mut reading);
+    }
+    Ok(hex::check(&text, has_labels, &mut reading))
 }
 
 impl Display for Findings {

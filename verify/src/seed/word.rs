@@ -2,7 +2,7 @@
 //! comment. The holes `N` and `L` are filled with a value that nothing else has.
 
 use super::Checked;
-use super::claim::{self, Symbols};
+use super::claim::{self, Place, Symbols};
 use anyhow::{Context, Result, ensure};
 
 const FILLER: u32 = 0x1234_5678;
@@ -36,7 +36,12 @@ fn check_template(code: &str, comment: &str) -> Result<()> {
     }
     let mut offset = 0;
     for instruction in claim::split(comment, ';') {
-        offset += claim::check_instruction(&bytes[offset..], offset as u64, instruction, &symbols)?;
+        offset += claim::check_instruction(
+            &bytes[offset..],
+            Place { address: offset as u64, bits: 64 },
+            instruction,
+            &symbols,
+        )?;
     }
     ensure!(offset == bytes.len(), "the comment leaves out the last bytes");
     Ok(())
