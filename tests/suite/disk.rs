@@ -101,7 +101,7 @@ fn a_changed_source_boots_to_the_hosted_results_for_it() {
         let main = fs::read_to_string(checkout.source.join("stage1/main.moth")).unwrap();
         let second = main.replace("import \"", "import \"../stage1/").replace("../stage1/std/", "std/");
         fs::write(checkout.source.join("stage2/main.moth"), second.replace("embed(\"", "embed(\"../stage1/")).unwrap();
-        checkout.change("stage1/main.moth", "no source file was named", "no source was named");
+        checkout.change("stage1/link/elf.moth", r#"".comment""#, r#"".changed""#);
         assert_boots_to_the_hosted_results(&checkout, "256M");
     }
 }
@@ -123,7 +123,7 @@ fn whatever_goes_wrong_stops_the_machine_with_a_message_and_no_hash() {
         ("max", "2G", Some(("seed/bare/kernel/files.word", "fn ", "fm ")), "Stopped: the kernel could not be built"),
         ("max", "2G", Some(("seed/bare/kernel/ladder.word", "climb();", "1 / 0;")), "Stopped: a processor fault"),
         ("max", "2G", Some((main, start, "fn main(stack) { main(0);")), "Stopped: seedc ended with a processor fault"),
-        ("max", "2G", Some(("stage1/main.moth", "import", "imp")), "Stopped: seedc ended with status 1"),
+        ("max", "2G", Some(("stage1/main.moth", "fn main", "fm main")), "Stopped: seedc ended with status 1"),
     ];
     let problems = in_parallel(cases, |(processor, memory, change, message)| {
         let checkout = Checkout::new();

@@ -48,7 +48,7 @@ const BACK_END: &[&str] = &[
 ];
 
 fn own_files() -> Vec<PathBuf> {
-    ["std", "stage1", "stage2", "examples", "tests/std"].into_iter().flat_map(moth_files).collect()
+    ["seed", "std", "stage1", "stage2", "examples", "tests/std"].into_iter().flat_map(moth_files).collect()
 }
 
 fn text_of(file: &Path) -> String {

@@ -14,6 +14,15 @@ static REGISTERS: LazyLock<HashMap<String, Register>> = LazyLock::new(|| {
     Register::values().filter(|register| *register != Register::None).map(|it| (name(it), it)).collect()
 });
 
+const STRING_OPERANDS: [OpKind; 6] = [
+    OpKind::MemorySegSI,
+    OpKind::MemorySegESI,
+    OpKind::MemorySegRSI,
+    OpKind::MemoryESDI,
+    OpKind::MemoryESEDI,
+    OpKind::MemoryESRDI,
+];
+
 /// Where bytes are loaded, and in which of the processor's modes they run: 16, 32 or 64 bits.
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -163,7 +172,7 @@ fn describes(claim: &str, instruction: &Instruction, bytes: &[u8], symbols: &Sym
         return Ok(false);
     }
     // A string instruction's mnemonic says it all.
-    if instruction.is_string_instruction() {
+    if instruction.op_kinds().any(|kind| STRING_OPERANDS.contains(&kind)) {
         return Ok(operands.is_empty());
     }
     let operands = if operands.is_empty() { Vec::new() } else { split(operands, ',') };
@@ -182,12 +191,13 @@ fn has_only_stated_prefixes(instruction: &Instruction, bytes: &[u8], is_repeated
     let is_prefix = |byte: &&u8| matches!(byte, 0x26 | 0x2E | 0x36 | 0x3E | 0x64..=0x67 | 0xF0..=0xF3) || is_rex(byte);
     let prefixes: Vec<u8> = bytes.iter().take_while(is_prefix).copied().filter(|byte| !is_rex(byte)).collect();
     let stated_size = match instruction.op0_kind() {
-        _ if matches!(instruction.code(), Code::Pushad | Code::Popad | Code::Pushfd | Code::Popfd) => 4,
-        OpKind::Register if instruction.op0_register().is_gpr() => instruction.op0_register().size(),
-        OpKind::Memory if !matches!(size_name(instruction), None | Some("far")) => instruction.memory_size().size(),
-        _ => 0,
+        _ if matches!(instruction.code(), Code::Pushad | Code::Popad | Code::Pushfd | Code::Popfd) => Some("dword"),
+        OpKind::Register if (Register::AX..=Register::R15W).contains(&instruction.op0_register()) => Some("word"),
+        OpKind::Register if (Register::EAX..=Register::R15D).contains(&instruction.op0_register()) => Some("dword"),
+        OpKind::Memory => size_name(instruction),
+        _ => None,
     };
-    let other_size = if mode == CodeSize::Code16 { 4 } else { 2 };
+    let other_size = Some(if mode == CodeSize::Code16 { "dword" } else { "word" });
     if is_repeated {
         prefixes == [0xF3]
     } else {
