@@ -20,6 +20,8 @@ const LAYERS: &[&str] = &[
     "stage1/driver",
     "stage1/main.moth",
     "stage2/ssa",
+    "stage2/codegen/register_sets.moth",
+    "stage2/codegen/target.moth",
     "stage2/analysis",
     "stage2/codegen",
     "stage2/targets",
