@@ -7,6 +7,7 @@ mod process;
 mod project;
 mod shell;
 mod shrink;
+pub mod signatures;
 pub mod stages;
 
 pub use process::{Outcome, has_tool, in_parallel, run, run_within};
