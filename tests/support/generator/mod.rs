@@ -106,7 +106,7 @@ pub fn program(seed: u64, dialect: Dialect) -> String {
     };
     generator.declare_types();
     generator.declare_globals();
-    for _ in 0..generator.random.usize(1..=5) {
+    for _ in 0..generator.pick(&[1, 1, 1, 2, 2, 5]) {
         generator.function();
     }
     generator.main();
