@@ -24,7 +24,13 @@ pub struct Comparison {
     /// The map of `a`, then that of `b`.
     pub maps: Vec<FileMap>,
     pub notes: Vec<String>,
-    /// For folders: the files that both have, and that differ.
+    /// For an archive or a compressed file, its format: `tar in xz`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub container: String,
+    /// For a compressed file, the maps of what it unpacks to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unpacked_maps: Vec<FileMap>,
+    /// For folders and archives: the files that both have, and that differ.
     pub files: Vec<Comparison>,
     pub equal_files: usize,
     /// Whether `a` and `b` are two names for one file or folder, so that the comparison shows nothing.
@@ -33,6 +39,18 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// Whether two containers hold the same, and differ only in how it is packed.
+    pub fn is_only_repacked(&self) -> bool {
+        let is_empty = self.changes.is_empty() && self.changes_omitted == 0 && self.tables.is_empty();
+        !self.container.is_empty() && is_empty && self.files.is_empty() && self.moved == Moved::default()
+    }
+
+    /// Whether no function or symbol is listed as changed, here or in any file within.
+    pub fn has_same_functions(&self) -> bool {
+        self.changes.iter().all(|change| change.kind > Kind::Function)
+            && self.files.iter().all(Self::has_same_functions)
+    }
+
     /// Whether both are programs, or hold programs, whose instructions and symbols agree. Their data may differ.
     pub fn has_same_code(&self) -> bool {
         let spares_code = |change: &Change| match change.kind {
@@ -167,4 +185,10 @@ pub struct Account {
     pub moved: usize,
     pub tables: usize,
     pub changed: usize,
+}
+
+impl Account {
+    pub fn total(&self) -> usize {
+        [self.equal, self.padding, self.moved, self.tables, self.changed].into_iter().fold(0, usize::saturating_add)
+    }
 }

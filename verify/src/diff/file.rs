@@ -1,22 +1,18 @@
-//! Compares two files in memory, as programs if they are, and otherwise as bytes.
+//! Explains how two files differ that are no containers: as programs if they are, and otherwise as bytes.
 
 use super::explain::{self, listing};
-use super::{both::both, elf, image::Image, items, sequence};
-use crate::artifact::{Artifact, Verdict};
+use super::{elf, image::Image, items, sequence};
 use crate::comparison::{Comparison, Moved, Place};
 use std::ops::Range;
 
 const MOST_EDITS: usize = 16;
 
-/// Compares two byte strings. The names are only labels for the report.
-pub fn compare_bytes(a_name: &str, a: &[u8], b_name: &str, b: &[u8]) -> Comparison {
-    let (verdict, explanation) =
-        if a == b { (Verdict::Same, Comparison::default()) } else { (Verdict::Different, explain_difference(a, b)) };
-    let (a, b) = both(a.len(), || Artifact::of(a_name, a), || Artifact::of(b_name, b));
-    Comparison { verdict, a, b, ..explanation }
+pub fn first_difference(a: &[u8], b: &[u8]) -> Option<Place> {
+    Some(Place { offset: sequence::common_prefix(a, b), size: 1, name: String::new() })
 }
 
-fn explain_difference(a: &[u8], b: &[u8]) -> Comparison {
+/// The two must differ.
+pub fn explain(a: &[u8], b: &[u8]) -> Comparison {
     let chunk_size = items::chunk_size(a.len().max(b.len()));
     let [a_elf, b_elf] = elf::load([a, b], chunk_size);
     let (a_rest, b_rest) = sequence::without_common_ends(a, b);

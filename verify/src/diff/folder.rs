@@ -1,6 +1,6 @@
 //! Compares two folders: the same names must hold the same bytes, with the same permissions. Links are not followed.
 
-use super::{file::compare_bytes, input::read};
+use super::{containers::compare_bytes, input::read};
 use crate::artifact::{Artifact, Verdict};
 use crate::comparison::{Action, Change, Comparison, Kind};
 use crate::wording::name_of;

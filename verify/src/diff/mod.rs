@@ -9,15 +9,20 @@
 //! elf                     reads an ELF file into an image
 //! matching                pairs the pieces, aligns their items, and so maps addresses from one file to the other
 //! explain                 checks every reference against that map, and reports what is left
-//! file, folder            whole comparisons
+//! file                    compares two programs, or two runs of bytes
+//! formats                 reads archives and compressed streams
+//! containers              pairs their members, and goes down to the files in them
+//! folder                  compares two folders
 //! ```
 
 mod both;
 mod bytes;
+mod containers;
 mod elf;
 mod explain;
 mod file;
 mod folder;
+mod formats;
 mod image;
 mod input;
 mod items;
@@ -30,8 +35,9 @@ mod text;
 use crate::artifact::Artifact;
 pub use crate::comparison::*;
 use anyhow::{Context, Result, bail};
-pub use file::compare_bytes;
+pub use containers::compare_bytes;
 pub use folder::digest_of_contents;
+pub use formats::stream::decompress;
 pub use input::read;
 use std::{os::unix::fs::MetadataExt, path::Path};
 

@@ -26,7 +26,7 @@ pub fn page(report: &Report) -> Result<String> {
     });
     templates.add_filter("hex", |number: u64| format!("{number:x}"));
     templates.add_template("page.html", include_str!("page.html"))?;
-    let comparisons: Vec<Value> = report.comparisons.iter().map(comparison).collect();
+    let comparisons: Vec<Value> = report.comparisons.iter().map(with_files).collect();
     let style = Value::from_safe_string(include_str!("page.css").to_owned());
     let values = context! { report, style, comparisons, chain => chain(report), sections => sections::of(report) };
     Ok(OPENING.to_owned() + templates.get_template("page.html")?.render(values)?.trim_start())
@@ -50,23 +50,30 @@ fn chain(report: &Report) -> Vec<Value> {
     arms.collect()
 }
 
+fn with_files(found: &Comparison) -> Value {
+    let files = sentences::files(found).into_iter().map(|(path, file)| context! { path, ..comparison(file) });
+    context! { files => files.collect::<Vec<_>>(), ..comparison(found) }
+}
+
 fn comparison(found: &Comparison) -> Value {
-    let largest = found.a.size.max(found.b.size).max(1) as f64;
-    let maps = found.maps.iter().zip([found.a.size, found.b.size]).map(|(file, size)| map(file, size as f64, largest));
+    let figures = [("Bytes", &found.maps), ("Unpacked bytes", &found.unpacked_maps)].into_iter();
+    let figures = figures.filter(|(_, maps)| !maps.is_empty()).map(|(title, maps)| {
+        let largest = maps.iter().map(|file| file.bytes.total()).fold(1, usize::max) as f64;
+        context! { title, maps => maps.iter().map(|file| map(file, largest)).collect::<Vec<_>>() }
+    });
     context! {
         verdict => found.verdict,
         a => found.a,
         b => found.b,
         headline => sentences::headline(found),
         summary => sentences::summary(found),
-        maps => maps.collect::<Vec<_>>(),
+        figures => figures.collect::<Vec<_>>(),
         causes => found.causes.iter().map(sentences::cause).collect::<Vec<_>>(),
         changes => found.changes.iter().map(change).collect::<Vec<_>>(),
         changes_omitted => found.changes_omitted,
         tables => found.tables.iter().map(change).collect::<Vec<_>>(),
         sentences => sentences::moved(found).into_iter().chain(sentences::places(found)).collect::<Vec<_>>(),
         notes => found.notes,
-        files => found.files.iter().map(comparison).collect::<Vec<_>>(),
     }
 }
 
@@ -89,7 +96,8 @@ struct Bar<'a> {
     name: &'a str,
 }
 
-fn map(file: &FileMap, size: f64, largest: f64) -> Value {
+fn map(file: &FileMap, largest: f64) -> Value {
+    let size = file.bytes.total() as f64;
     let percent = |bytes: f64| format!("{:.3}", 100.0 * bytes / largest);
     let bar = |start: f64, length: f64, name| Bar { left: percent(start), width: percent(length), name };
     let regions = file.regions.iter().map(|region| bar(region.offset as f64, region.size as f64, &region.name));

@@ -48,17 +48,48 @@ pub fn summary(comparison: &Comparison) -> String {
         })
         .collect();
     if !comparison.files.is_empty() {
-        let all = comparison.files.len().saturating_add(comparison.equal_files);
-        parts.insert(0, format!("{} of {} changed", comparison.files.len(), plural(all, "file")));
+        let Totals { changed, equal, functions } = totals(comparison);
+        let functions = if functions > 0 { format!(" ({})", plural(functions, "function")) } else { String::new() };
+        parts.insert(0, format!("{changed} of {} changed{functions}", plural(changed.saturating_add(equal), "file")));
     }
     if comparison.changes_omitted > 0 {
         parts.push(format!("{} more", comparison.changes_omitted));
     }
     match (parts.is_empty(), comparison.tables.is_empty()) {
         (false, _) => parts.join(", "),
+        _ if comparison.is_only_repacked() => "the same contents, packed differently".to_owned(),
         (true, false) => "tables changed, but no code or data".to_owned(),
         (true, true) => "only the layout changed".to_owned(),
     }
+}
+
+struct Totals {
+    changed: usize,
+    equal: usize,
+    functions: usize,
+}
+
+/// Counts the files and functions at any depth. An archive counts as the files in it.
+fn totals(comparison: &Comparison) -> Totals {
+    let functions = comparison.changes.iter().filter(|change| change.kind == Kind::Function).count();
+    let mut sum =
+        Totals { changed: usize::from(comparison.files.is_empty()), equal: comparison.equal_files, functions };
+    for inner in comparison.files.iter().map(totals) {
+        sum.changed += inner.changed;
+        sum.equal = sum.equal.saturating_add(inner.equal);
+        sum.functions += inner.functions;
+    }
+    sum
+}
+
+/// The files that differ, at any depth, each after the archive that holds it, and with its path through them.
+pub fn files(comparison: &Comparison) -> Vec<(String, &Comparison)> {
+    let mut all = Vec::new();
+    for file in &comparison.files {
+        all.push((file.a.name.clone(), file));
+        all.extend(files(file).into_iter().map(|(path, inner)| (format!("{}/{path}", file.a.name), inner)));
+    }
+    all
 }
 
 pub fn title(change: &Change) -> String {
@@ -124,7 +155,10 @@ pub fn places(comparison: &Comparison) -> Vec<String> {
     let edit = |place: &Place| {
         format!("{} differ{} at {}.", plural(place.size, "byte"), if place.size == 1 { "s" } else { "" }, at(place))
     };
-    if comparison.edits.is_empty() || comparison.moved.references > 0 {
+    if !comparison.container.is_empty() {
+        // Where packed bytes first differ tells a reader nothing.
+        Vec::new()
+    } else if comparison.edits.is_empty() || comparison.moved.references > 0 {
         comparison.first_difference.iter().map(|place| format!("First difference at {}.", at(place))).collect()
     } else {
         comparison.edits.iter().map(edit).collect()

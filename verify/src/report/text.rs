@@ -12,6 +12,7 @@ const LINES_OF_DETAIL: usize = 300;
 const MOST_CHANGES: usize = 100;
 
 const MOST_DETAILED_FILES: usize = 10;
+const MOST_CHANGES_IN_BRIEF: usize = 3;
 const LONGEST_LINE: usize = 300;
 
 impl Display for Report {
@@ -65,14 +66,22 @@ fn artifact(artifact: &Artifact) -> String {
 fn comparison_lines(comparison: &Comparison) -> Vec<String> {
     let mut lines = vec![format!("  A  {}", artifact(&comparison.a)), format!("  B  {}", artifact(&comparison.b))];
     lines.extend(findings(comparison));
-    for (index, file) in comparison.files.iter().enumerate() {
-        if index <= MOST_DETAILED_FILES {
+    let mut detailed = 0;
+    for (path, file) in sentences::files(comparison) {
+        let is_archive = !file.files.is_empty();
+        if lines.last().is_some_and(|line| !line.starts_with("File ")) {
             lines.push(String::new());
         }
-        lines.push(format!("File {}: {}", file.a.name, sentences::summary(file)));
-        if index < MOST_DETAILED_FILES {
-            lines.extend(findings(file).into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")));
-        }
+        lines.push(format!("File {path}: {}", sentences::summary(file)));
+        let detail = match is_archive || detailed < MOST_DETAILED_FILES {
+            true => findings(file),
+            false => {
+                let code = file.changes.iter().filter(|change| change.kind <= Kind::Function);
+                code.take(MOST_CHANGES_IN_BRIEF).map(sentences::title).collect()
+            }
+        };
+        detailed += usize::from(!is_archive);
+        lines.extend(detail.into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")));
     }
     lines
 }

@@ -310,8 +310,11 @@ impl<'a> Explainer<'a> {
         self.causes.observe_stripping(a, b);
         self.found.changes.sort_by_key(|change| (change.kind, change.action));
         self.found.causes = self.causes.finish(&self.found);
-        let maps = self.tallies.into_iter().zip(self.images);
-        self.found.maps = maps.map(|(tally, image)| tally.into_map(self.guide.unwrap_or(image))).collect();
+        let map = |(tally, image): (Tally, &Image)| {
+            let sections = self.guide.unwrap_or(image).sections.iter().filter(|section| section.role != Role::Gap);
+            tally.into_map(sections.map(|section| (section.name.as_str(), section.range.clone())))
+        };
+        self.found.maps = self.tallies.into_iter().zip(self.images).map(map).collect();
         self.found
     }
 }

@@ -1,7 +1,6 @@
 //! Counts a file's bytes by class, and draws the map that shows where each class lies.
 
 use crate::comparison::{Account, FileMap, Kind, Place};
-use crate::diff::image::{Image, Role};
 use std::ops::Range;
 
 const CELLS: usize = 400;
@@ -51,13 +50,11 @@ impl Tally {
         }
     }
 
-    /// The regions are the largest sections of `image`.
-    pub fn into_map(self, image: &Image) -> FileMap {
-        let mut regions: Vec<Place> = image
-            .sections
-            .iter()
-            .filter(|section| section.range.end <= self.file_size && section.role != Role::Gap)
-            .map(|section| Place { offset: section.range.start, size: section.range.len(), name: section.name.clone() })
+    /// The map's regions are the largest of the named `parts`.
+    pub fn into_map<'a>(self, parts: impl Iterator<Item = (&'a str, Range<usize>)>) -> FileMap {
+        let mut regions: Vec<Place> = parts
+            .filter(|(_, range)| !range.is_empty() && range.end <= self.file_size)
+            .map(|(name, range)| Place { offset: range.start, size: range.len(), name: name.to_owned() })
             .collect();
         regions.sort_by_key(|region| std::cmp::Reverse(region.size));
         regions.truncate(MOST_REGIONS);

@@ -1,5 +1,6 @@
-//! Seeded edits of real binaries. `MOTH_FUZZ_RUNS` sets how many each test tries.
+//! Seeded edits of real binaries and containers. `MOTH_FUZZ_RUNS` sets how many each test tries.
 
+use super::containers::{DEBIAN_PACKAGE, FORMATS, OCI_IMAGE, pack};
 use super::*;
 use crate::diff::Span;
 use crate::report::Report;
@@ -18,10 +19,10 @@ static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
 });
 
 /// Runs `test` on a sample and a copy of it, once for each seed.
-fn for_each_seed(test: fn(&mut Rng, &[u8], Vec<u8>)) {
+fn for_each_seed(samples: &[Vec<u8>], test: fn(&mut Rng, &[u8], Vec<u8>)) {
     let runs = std::env::var("MOTH_FUZZ_RUNS").map_or(200, |runs| runs.parse().unwrap());
     let fails = |&seed: &u64| {
-        let sample = &SAMPLES[seed as usize % SAMPLES.len()];
+        let sample = &samples[seed as usize % samples.len()];
         std::panic::catch_unwind(|| test(&mut Rng::with_seed(seed), sample, sample.clone())).is_err()
     };
     assert_eq!(Vec::from_iter((0..runs).filter(fails).take(10)), [0u64; 0], "these seeds fail");
@@ -35,7 +36,7 @@ fn somewhere(random: &mut Rng, file: &[u8]) -> usize {
 
 #[test]
 fn one_edit_anywhere_is_different_and_pointed_at() {
-    for_each_seed(|random, a, mut b| {
+    for_each_seed(&SAMPLES, |random, a, mut b| {
         let (at, size) = (somewhere(random, a), random.usize(1..=8));
         match random.u8(..4) {
             0 => drop(b.splice(at..at, std::iter::repeat_with(|| random.u8(..)).take(size))),
@@ -55,7 +56,7 @@ fn one_edit_anywhere_is_different_and_pointed_at() {
 
 #[test]
 fn damaged_files_still_get_a_whole_report() {
-    for_each_seed(|random, sample, mut a| {
+    for_each_seed(&SAMPLES, |random, sample, mut a| {
         let mut b = a.clone();
         for _ in 0..random.usize(1..12) {
             // The headers lie at the two ends.
@@ -85,5 +86,45 @@ fn damaged_files_still_get_a_whole_report() {
                 );
             }
         }
+    });
+}
+
+static CONTAINERS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let formats = FORMATS.into_iter().chain([("dpkg-deb", DEBIAN_PACKAGE), ("gzip", OCI_IMAGE)]);
+    let installed = formats.filter(|format| is_installed(format.0));
+    installed.map(|format| pack(format.1, b"", "head -c 200 program >short; mv short program")).collect()
+});
+
+#[test]
+fn no_edit_of_a_container_is_lost_or_taken_for_repacking_if_the_content_changed() {
+    for_each_seed(&CONTAINERS, |random, a, mut b| {
+        for _ in 0..random.usize(1..4) {
+            let at = somewhere(random, &b);
+            let field = at..b.len().min(at + random.usize(1..=8));
+            match random.u8(..8) {
+                0 => drop(b.splice(at..at, std::iter::repeat_with(|| random.u8(..)).take(field.len()))),
+                1 => drop(b.drain(field)),
+                2 => b.truncate(at.max(30)),
+                3 => b[field].fill([0, b'0', b'7', b'9', b' ', 0xff][random.usize(..6)]),
+                _ => b[at] ^= 1 << random.u8(..8),
+            }
+            // An edit of a tar header gets no further unless its checksum is mended.
+            if let Some(header) = b.chunks_exact_mut(512).nth(at / 512).filter(|block| &block[257..262] == b"ustar") {
+                header[148..156].fill(b' ');
+                let sum = format!("{:06o}\0", header.iter().map(|&byte| u32::from(byte)).sum::<u32>());
+                header[148..155].copy_from_slice(sum.as_bytes());
+            }
+        }
+        if a == b {
+            return;
+        }
+        let found = if random.bool() { compare(a, &b) } else { compare(&b, a) };
+        assert!(!(found.changes.is_empty() && found.files.is_empty() && found.causes.is_empty()), "{found}");
+        let holds_notes = |file: &[u8]| {
+            let text: String = (1..=50).map(|line| format!("{line}\n")).collect();
+            memchr::memmem::find(file, text.as_bytes()).is_some()
+        };
+        assert!(!found.is_only_repacked() || holds_notes(a) == holds_notes(&b), "{found}");
+        assert!(!found.to_string().contains(|letter: char| letter.is_control() && letter != '\n'));
     });
 }

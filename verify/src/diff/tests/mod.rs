@@ -1,6 +1,7 @@
 //! Tests of whole comparisons, and the programs that they compare.
 
 mod bytes;
+mod containers;
 mod edits;
 mod folders;
 mod linkage;
@@ -14,12 +15,15 @@ use std::process::Command;
 pub fn compare(a: &[u8], b: &[u8]) -> Comparison {
     let found = compare_bytes("a", a, "b", b);
     assert_eq!(found.verdict, Verdict::Different);
-    assert_eq!(found.maps.len(), 2);
-    for (map, file) in found.maps.iter().zip([a, b]) {
-        let bytes = &map.bytes;
-        assert_eq!(bytes.equal + bytes.padding + bytes.moved + bytes.tables + bytes.changed, file.len());
-    }
+    assert_eq!([found.a.size, found.b.size], [a.len() as u64, b.len() as u64]);
+    assert_accounted_for(&found);
     found
+}
+
+fn assert_accounted_for(found: &Comparison) {
+    let totals = Vec::from_iter(found.maps.iter().map(|map| map.bytes.total() as u64));
+    assert_eq!(totals, [found.a.size, found.b.size], "{found}");
+    found.files.iter().for_each(assert_accounted_for);
 }
 
 fn names(found: &Comparison, kind: Kind, action: Action) -> Vec<&str> {
@@ -45,7 +49,7 @@ fn build(command: &str, source: &str) -> Vec<u8> {
     std::fs::write(folder.path().join("source.c"), source).unwrap();
     let output = Command::new("sh").args(["-c", command]).current_dir(&folder).output().unwrap();
     assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
-    std::fs::read(folder.path().join(if command.contains(" -c ") { "source.o" } else { "a.out" })).unwrap()
+    std::fs::read(folder.path().join("a.out")).or_else(|_| std::fs::read(folder.path().join("source.o"))).unwrap()
 }
 
 /// A C program with loops, strings, jump tables and a table of pointers. `extra` starts its middle function.
