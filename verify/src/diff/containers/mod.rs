@@ -6,7 +6,7 @@ mod packaging;
 mod pairing;
 mod streams;
 
-use super::formats::{self, stream::Method};
+use super::formats::{self, method::Method};
 use super::{both::both, file};
 use crate::artifact::{Artifact, Verdict};
 use crate::comparison::Comparison;

@@ -4,7 +4,7 @@ use super::{context::Context, packaging};
 use crate::comparison::{Cause, Comparison};
 use crate::diff::explain::tally::{Class, Tally};
 use crate::diff::formats::member::Aspect;
-use crate::diff::formats::stream::{self, Method};
+use crate::diff::formats::{method::Method, stream};
 use crate::diff::{both::both, sequence};
 
 /// An error says why the streams cannot be opened.

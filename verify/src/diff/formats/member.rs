@@ -1,6 +1,6 @@
 //! What every kind of archive comes down to: members with attributes, and a place for each byte.
 
-use super::stream::Method;
+use super::method::Method;
 use crate::wording::name_of;
 use sha2::{Digest, Sha256};
 use std::{collections::BTreeMap, ops::Range};

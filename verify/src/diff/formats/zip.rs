@@ -1,7 +1,7 @@
 //! `zip` archives, and so jars and wheels. The central directory says what the members are, as it does for `unzip`.
 
 use super::member::{Archive, Aspect, Content, Member, brief};
-use super::stream::Method;
+use super::method::Method;
 use crate::diff::bytes::number;
 use crate::wording::name_of;
 use anyhow::{Context, Result};

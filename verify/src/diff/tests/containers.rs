@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::diff::decompress;
+use crate::diff::formats::{method::Method, stream};
 use std::io::Write;
 
 /// The program that each command needs, and the command, which packs the files `$F` of `tree/` into `a.out`.
@@ -197,8 +198,7 @@ fn past_a_limit_or_damage_bytes_are_compared() {
 
     let (whole, mut allowance) = (gzip(&[0; 5000]), 4999);
     assert_eq!(decompress(&whole).unwrap().len(), 5000);
-    let refused =
-        crate::diff::formats::stream::unpack(crate::diff::formats::stream::Method::of(&whole), &whole, &mut allowance);
+    let refused = stream::unpack(Method::of(&whole), &whole, &mut allowance);
     assert!(refused.is_err_and(|error| error.to_string().contains("limit of 1 GiB")) && allowance == 0);
     assert!(compare(&whole, &whole[..whole.len() - 1]).notes[0].starts_with("B: its gzip stream cannot be read"));
 
