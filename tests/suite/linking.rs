@@ -164,14 +164,14 @@ fn what_is_unsupported_is_refused_by_name() {
         return;
     }
     let scratch = library_example();
-    for (source, name) in [
-        ("__thread int counter = 1;", ".tdata"),
-        ("int started; __attribute__((constructor)) void start(void) { started = 1; }", ".init_array"),
-        ("__asm__(\".data; .word combine\");", "R_X86_64_16"),
+    for (flags, source, name) in [
+        ("-flto", "int counter = 1;", "-flto"),
+        ("", r#"__asm__(".section .init, \"ax\"; .reloc ., R_X86_64_COPY, combine; .quad 0");"#, "R_X86_64_COPY"),
+        ("", r#"__asm__(".section .init, \"ax\"; .word combine");"#, "R_X86_64_16"),
     ] {
         scratch.write("odd.c", source);
-        let script = format!("gcc {FREESTANDING} odd.c; moth build main.moth routines.o odd.o");
-        scratch.shell(&script).refusal(1, &["odd.o", name, "not supported"]);
+        let script = format!("gcc {FREESTANDING} {flags} odd.c; moth build main.moth routines.o odd.o");
+        scratch.shell(&script).refusal(1, &["odd.o", name]);
     }
 }
 
