@@ -10,7 +10,8 @@ _moth() {
     elif [[ $word == -* ]]; then
         case ${COMP_WORDS[1]} in
             build) choices='-o -O0 -g --strip --object --base --std --emit --validate --disable' ;;
-            run | test) choices='-O0 -g --base --std --validate --disable' ;;
+            run) choices='-O0 -g --base --std --validate --disable' ;;
+            test) choices='-O0 -g --base --std --validate --disable --filter' ;;
             check) choices='--std' ;;
             fmt) choices='--check' ;;
             explain) choices='-o --std --disable' ;;

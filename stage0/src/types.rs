@@ -191,6 +191,19 @@ impl Type {
         }
     }
 
+    /// Bit n says that a `str` starts at word n.
+    pub fn text_words(self) -> i64 {
+        let at = |ty: Type, offset: i64| if offset < 512 { ty.text_words() << (offset / 8) } else { 0 };
+        match self {
+            Type::Str => 1,
+            Type::Array(length, &ty) => (0..length.min(64)).fold(0, |words, index| words | at(ty, index * ty.size())),
+            Type::Named(named) if !named.is_enum() => {
+                named.laid_out().records[0].iter().fold(0, |words, field| words | at(field.ty, field.offset))
+            }
+            _ => 0,
+        }
+    }
+
     pub fn size(self) -> i64 {
         match self {
             Type::Str | Type::Slice(_) => 16,

@@ -16,8 +16,8 @@ macro_rules! cases {
 
 cases!(moth0: core);
 cases!(moth1: core, full, errors);
-cases!(unoptimised: core, full, errors, proofs);
-cases!(optimised: core, full, errors, proofs);
+cases!(unoptimised: core, full, errors, proofs, safety);
+cases!(optimised: core, full, errors, proofs, safety);
 
 /// Where a case is outside Core, `moth0` refuses it for that, so only the status is held against it.
 #[test]

@@ -114,7 +114,7 @@ fn a_fifo_is_written_to_and_a_running_program_is_replaced() {
 
     scratch.write(
         "waits.moth",
-        "import \"std/fs\";\nfn main() { println(\"up\"); fs.read(\"pipe\", 9); println(\"old\"); }",
+        "import \"std/fs\";\nfn main() { println(\"up\"); let _ = fs.read(\"pipe\", 9); println(\"old\"); }",
     );
     let script = "moth build waits.moth
         ./waits | { read -r up; moth build hello.moth -o waits; echo > pipe; cat; }; ./waits";

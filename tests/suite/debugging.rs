@@ -124,13 +124,20 @@ fn debugging_information_is_reproducible() {
 
 #[test]
 fn debugging_information_leaves_the_code_alone() {
-    // The file's header says where the table of sections lies, and nothing else may differ in what is loaded.
-    const HEADER: usize = 64;
+    // `-g` adds the routines that name a stack overflow, which moves the others, but changes none of them.
     let scratch = Scratch::new();
     for level in ["-O0", ""] {
         let build = format!("moth build {level} '{}'", root().join("stage2/main.moth").display());
-        scratch.shell(&format!("{build} -g -o with; {build} --strip -o without")).success();
-        assert!(scratch.read("with")[HEADER..].starts_with(&scratch.read("without")[HEADER..]));
+        let sizes = |flags: &str| {
+            let script =
+                format!("{build} {flags} -o moth; nm -S --defined-only moth | grep -i ' t ' | cut -d' ' -f2,4");
+            let all = scratch.shell(&script).success();
+            let mut kept: Vec<_> = all.lines().filter(|line| !line.contains("start")).map(str::to_owned).collect();
+            kept.sort();
+            kept
+        };
+        let plain = sizes("");
+        assert!(plain.len() > 100 && sizes("-g") == plain);
     }
 }
 

@@ -208,7 +208,7 @@ fn files_that_are_no_source_are_named() {
         assert!(message.contains(cause), "{message}");
     }
     let folder = check_files(&[("main.moth/inside", b"")]);
-    assert_eq!((folder.status, folder.stderr.as_str()), (2, "error: cannot read `main.moth`: it is a folder\n"));
+    assert_eq!((folder.status, folder.stderr.as_str()), (2, "error: found no `.moth` file to check\n"));
 }
 
 #[test]

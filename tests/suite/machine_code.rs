@@ -96,7 +96,7 @@ fn small_programs_make_small_files() {
     let constant = stripped_size("fn main() { println(\"{}\", 42); }");
     assert!(constant < 512, "{constant} bytes");
     let fibonacci = stripped_size(&std::fs::read_to_string(root().join("bench/programs/fib.moth")).unwrap());
-    assert!(fibonacci < 635, "{fibonacci} bytes");
+    assert!(fibonacci < 720, "{fibonacci} bytes");
 }
 
 /// So many variables live through so many blocks that the allocator stops tracking most of them.

@@ -2,6 +2,7 @@
 
 mod audit;
 mod bootstrap;
+mod calling_c;
 mod cases;
 mod checkout;
 mod commands;
@@ -19,5 +20,6 @@ mod machine_code;
 mod optimiser;
 mod own_code;
 mod proofs;
+mod safety;
 mod seed;
 mod stage0;

@@ -27,6 +27,7 @@ const LAYERS: &[&str] = &[
     "stage2/targets",
     "stage2/optimise",
     "stage2/prove",
+    "stage2/safety",
     "stage2/debug",
     "stage2/object",
     "stage2/link",

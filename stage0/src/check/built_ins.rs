@@ -44,7 +44,7 @@ impl Checker {
         let takes = |count| check_count("arguments", count, arguments.len(), at);
         match built_in {
             BuiltIn::Format(sink) => self.format(sink, arguments, at),
-            BuiltIn::Free => takes(1).and_then(|()| self.free(&arguments[0])),
+            BuiltIn::Free => takes(1).and_then(|()| self.free(&arguments[0], at)),
             BuiltIn::Embed => takes(1).and_then(|()| self.embed(&arguments[0])),
             BuiltIn::SliceOf => takes(2).and_then(|()| self.slice_of(&arguments[0], &arguments[1], want)),
             BuiltIn::CallSite => takes(0).map(|()| self.site(at)),
@@ -77,16 +77,18 @@ impl Checker {
         Ok(Node::block(steps, ty))
     }
 
-    fn free(&mut self, argument: &Expr) -> Result<Node> {
+    fn free(&mut self, argument: &Expr, at: Position) -> Result<Node> {
         let want = if let ExprKind::Nil = argument.kind { Want::Exactly(BYTE_POINTER) } else { Want::Any };
         let value = self.value(argument, want)?;
         let mut steps = Vec::new();
         let held = self.hold(value, &mut steps);
         steps.push(match held.ty {
-            Type::Pointer(_) => self.runtime_call("heap", "release", vec![held.convert(BYTE_POINTER)])?,
+            Type::Pointer(_) => {
+                self.runtime_call("heap", "release", vec![held.convert(BYTE_POINTER), self.site(at)])?
+            }
             Type::Str | Type::Slice(_) => {
                 let is_empty = held.field(LENGTH_OFFSET, INT).compare(Comparison::Equal, Node::int(0));
-                let release = self.runtime_call("heap", "release", vec![held.field(0, BYTE_POINTER)])?;
+                let release = self.runtime_call("heap", "release", vec![held.field(0, BYTE_POINTER), self.site(at)])?;
                 is_empty.choose(Node::NOTHING, release)
             }
             // Only a closure owns memory, and Core has none.

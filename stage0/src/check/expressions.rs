@@ -148,6 +148,10 @@ impl Checker {
             (Type::Array(..), "len", _) => Ok(Kind::ArrayLength(keep(whole)).of(INT)),
             (Type::Str | Type::Slice(_), "len", _) => Ok(whole.field(LENGTH_OFFSET, INT)),
             (Type::Str | Type::Slice(_), "ptr", Some(element)) => Ok(whole.field(0, element.pointer())),
+            (Type::Named(named), "buffer", _) if self.is_std(named.item, "io", "Writer") => {
+                let held = self.field(whole, Name { text: "held", ..name })?;
+                self.field(held, name)
+            }
             (Type::Named(named), ..) if !named.is_enum() && named.members.contains_key(name.text) => {
                 let field = self.layout(named, name.at)?.records[0][named.members[name.text]];
                 Ok(whole.field(field.offset, field.ty))

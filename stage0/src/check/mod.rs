@@ -153,7 +153,7 @@ impl Checker {
             Type::Function([], &result) if result == INT => call(main, Vec::new()),
             _ => fault!(at, "`main` takes no parameters, and its result is `int` or none"),
         };
-        self.runtime_call("process", "end", vec![status])
+        self.runtime_call("streams", "end", vec![status])
     }
 
     /// The context inside a declaration that is used, with these type arguments, at a place in the present one.
@@ -247,6 +247,10 @@ impl Checker {
             let names = syntax.parameters.iter().map(|parameter| parameter.name).zip(locals).collect();
             let want = if result == Type::Void { Want::Dropped } else { Want::Exactly(result) };
             checker.functions[id].body = checker.block(&syntax.body, names, want)?;
+            if checker.is_std(item, "runtime/intrinsics", "text_words") {
+                let Type::Pointer(pointee) = parameters[0] else { anyhow::bail!("`text_words` takes a pointer") };
+                checker.functions[id].body = Node::int(pointee.text_words()).convert(result);
+            }
             checker.functions[id].temporaries = std::mem::take(&mut checker.context.temporaries);
             Ok(())
         });
@@ -271,6 +275,10 @@ impl Checker {
     fn hold(&mut self, value: Node, steps: &mut Vec<Node>) -> Node {
         steps.push(Kind::Let(self.context.locals, keep(value)).of(Type::Void));
         self.new_local(value.ty)
+    }
+
+    fn is_std(&self, item: Item, module: &str, name: &str) -> bool {
+        item.syntax.name.text == name && self.modules.in_std(module) == Some(item.module)
     }
 
     fn runtime_item(&self, module: &str, name: &str) -> Result<Item> {

@@ -4,6 +4,7 @@ mod disk;
 mod examples;
 mod floats;
 mod formatter;
+mod losses;
 mod manual;
 
 use moth_tests::{moth_files, root};
