@@ -22,7 +22,8 @@ fn c_streams_are_flushed_at_an_exit_and_at_a_trap() {
     }
     let scratch = Scratch::new();
     for (ending, status) in [("exit(3)", 3), ("assert(false)", 101)] {
-        scratch.write("a.moth", format!("@extern fn puts(text: *u8) -> i32; fn main() {{ puts(\"kept\"); {ending}; }}"));
+        scratch
+            .write("a.moth", format!("@extern fn puts(text: *u8) -> i32; fn main() {{ puts(\"kept\"); {ending}; }}"));
         let outcome = scratch.shell("moth run a.moth -lc");
         assert_eq!((outcome.stdout.as_str(), outcome.status), ("kept\n", status));
     }
