@@ -89,8 +89,7 @@ fn agrees(instruction: &Instruction, shown: &str) -> bool {
     // iced-x86 also lists the top of the x87 stack where a comparison implies it.
     let theirs = operands(instruction);
     let implied = usize::from(name.contains("com") && theirs.len() == 2 && ours.len() == 1 && theirs[0] == "st(0)");
-    format!("{:?}", instruction.mnemonic()).eq_ignore_ascii_case(name)
-        && ours == theirs[implied..]
+    format!("{:?}", instruction.mnemonic()).eq_ignore_ascii_case(name) && ours == theirs[implied..]
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests of the compilers, one module a topic. What they share is in `tests/support/`.
 
+mod assembler;
 mod audit;
 mod bootstrap;
 mod calling_c;

@@ -30,6 +30,7 @@ const LAYERS: &[&str] = &[
     "stage2/safety",
     "stage2/debug",
     "stage2/object",
+    "stage2/targets/x86_64/assemble",
     "stage2/link",
     "stage2/tools",
     "stage2/cli",
@@ -113,7 +114,8 @@ fn imports(file: &Path) -> Vec<PathBuf> {
 #[test]
 fn imports_follow_the_layers() {
     let layer = |file: &Path| {
-        let found = LAYERS.iter().position(|layer| file.starts_with(layer));
+        let holders = (0..LAYERS.len()).filter(|&index| file.starts_with(LAYERS[index]));
+        let found = holders.max_by_key(|&index| LAYERS[index].len());
         found.unwrap_or_else(|| panic!("{} lies in none of the layers that {} lists", file.display(), file!()))
     };
     let mut problems = Vec::new();
