@@ -51,6 +51,25 @@ pub struct Report {
     /// From `repro`: the build's program and arguments.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub build_command: Vec<String>,
+    /// The machine's programs and libraries that the builds were seen to use.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub base: Vec<Used>,
+    /// The other files that they read outside the source.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files_read: Vec<String>,
+}
+
+/// A part of the trusted base.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Used {
+    #[serde(flatten)]
+    pub file: Artifact,
+    /// Whether it was run, or else loaded or linked.
+    pub is_program: bool,
+    /// From `ddc`: the arms that used it, and whether that is all of them.
+    pub arms: Vec<String>,
+    pub shared: bool,
 }
 
 impl Report {

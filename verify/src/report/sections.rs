@@ -1,6 +1,6 @@
 //! The lists that follow the findings: what a run did, showed and trusted. Text and HTML both show what is here.
 
-use super::model::{Report, Variation};
+use super::model::{Report, Used, Variation};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -14,12 +14,22 @@ pub struct Section {
 pub fn of(report: &Report) -> Vec<Section> {
     let variations = |list: &[Variation]| list.iter().map(|one| format!("{}: {}", one.name, one.detail)).collect();
     let sentences = |list: &[String]| list.iter().flat_map(|sentence| sentence.lines().map(str::to_owned)).collect();
+    let base = |programs| report.base.iter().filter(|used| used.is_program == programs).map(line_of).collect();
     let sections: [(_, Vec<String>); _] = [
         ("Varied", variations(&report.varied)),
         ("Not varied", variations(&report.not_varied)),
         ("Shown", sentences(&report.shown)),
         ("Still trusted", sentences(&report.trusted)),
         ("Notes", sentences(&report.notes)),
+        ("Programs that ran", base(true)),
+        ("Libraries that they used", base(false)),
     ];
     sections.into_iter().filter(|(_, lines)| !lines.is_empty()).map(|(title, lines)| Section { title, lines }).collect()
+}
+
+fn line_of(used: &Used) -> String {
+    let Used { file, arms, shared, .. } = used;
+    let users = if *shared { "shared by all arms".to_owned() } else { arms.join(", ") };
+    let users = if users.is_empty() { users } else { format!(" ({users})") };
+    format!("{:.16}  {}{users}", file.sha256, file.name)
 }
