@@ -1,7 +1,7 @@
 //! Reports on a chain that another program built, as `bootstrap.sh` does. It compares files and runs nothing.
 
 use crate::diff::{compare_bytes, read};
-use crate::isolate::source::Source;
+use crate::isolate::source::{Source, moth};
 use crate::report::{Arm, Artifact, Report, Verdict};
 use crate::wording::{TRUST_IN_SOURCE, in_words, trust_in_diversity};
 use anyhow::{Context, Result, ensure};
@@ -30,7 +30,13 @@ impl FromStr for Step {
 pub fn report(steps: &[Step], results: &[String], source: &Path, expected: Option<&Path>) -> Result<Report> {
     let files = steps.iter().map(|step| read(&step.path)).collect::<Result<Vec<_>>>()?;
     let mut report = Report::new("chain", Verdict::Same, "");
-    report.sources.push(Source::read(source, &[])?.artifact("source"));
+    if source.join(moth::LANDMARK).is_file() {
+        report.sources = moth::artifacts_on_disk(source)?;
+    } else {
+        let source = Source::read(source, &[])?;
+        report.sources.push(source.artifact("source"));
+        report.notes = source.notes;
+    }
     for (step, bytes) in steps.iter().zip(&files) {
         let artifact = Artifact::of(&step.name, bytes);
         if !results.contains(&step.name) {

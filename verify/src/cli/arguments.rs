@@ -2,7 +2,7 @@
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use moth_verify::chain::Step;
-use moth_verify::isolate::process::DEFAULT_TIMEOUT;
+use moth_verify::isolate::supervisor::DEFAULT_TIMEOUT;
 use moth_verify::repro::Factor;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -72,7 +72,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Ddc {
-    /// The compiler binary to judge
+    /// The compiler to judge: a file or, if the recipe makes one, a folder
     pub suspect: Option<PathBuf>,
     /// How the compiler builds itself [default: Moth's own recipe]
     #[arg(long, value_name = "FILE")]
@@ -101,13 +101,22 @@ pub struct Repro {
     /// The folder that is copied for each build
     #[arg(long, value_name = "DIR", default_value = ".")]
     pub source: PathBuf,
-    /// Run each build N times, to catch a rare difference
+    /// Build once, and compare with this published file or folder
+    #[arg(long, value_name = "PUBLISHED")]
+    pub expect: Option<PathBuf>,
+    /// The folder in which the build sees the source, such as the distributor's
+    #[arg(long, value_name = "FOLDER")]
+    pub at: Option<PathBuf>,
+    /// A file or folder in the source whose compiled code is knowingly trusted
+    #[arg(long, value_name = "PATH")]
+    pub binary_input: Vec<PathBuf>,
+    /// Run each build at least N times, to catch a rare difference
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub repeat: u32,
     /// Do not vary these
     #[arg(long, value_name = "FACTOR", value_delimiter = ',')]
     pub hold: Vec<Factor>,
-    /// Do not use libfaketime, which makes a few programs hang
+    /// Leave the clock alone, for a build that checks certificates or licences
     #[arg(long)]
     pub real_clock: bool,
     /// The time limit for each build

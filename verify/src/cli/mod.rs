@@ -55,19 +55,28 @@ fn double_compile(arguments: Ddc) -> Result<u8> {
         Some(file) => Recipe::read(file).and_then(|recipe| Plan::of_recipe(recipe, source.as_deref())),
         None => Plan::of_moth(source.as_deref().unwrap_or(Path::new("."))),
     };
-    let folders = plan.iter().flat_map(|plan| &plan.inputs).map(|input| input.source.folder.clone());
+    let folders = plan.iter().flat_map(|plan| &plan.inputs).map(|input| input.source.origin.clone());
     let inputs: Vec<_> = folders.chain(suspect.clone()).chain(recipe).collect();
-    saved.publish("ddc", &inputs, || {
-        let suspect = suspect.as_deref().map(ddc::Suspect::read).transpose()?;
-        Ok(ddc::audit(&plan?, suspect.as_ref(), &ddc::Options { run_suspect, timeout, logs }))
-    })
+    let options = ddc::Options { run_suspect, timeout, logs };
+    saved.publish("ddc", &inputs, || Ok(ddc::audit(&plan?, suspect.as_deref(), &options)))
 }
 
 fn reproduce(arguments: Repro) -> Result<u8> {
-    let Repro { artifact, source, repeat, hold, real_clock, timeout, logs, saved, command } = arguments;
-    let timeout = Duration::from_secs(timeout);
-    let options = repro::Options { source, artifact, command, repeat, held: hold, real_clock, timeout, logs };
-    saved.publish("repro", &[&options.source], || repro::test(&options))
+    let options = repro::Options {
+        source: arguments.source,
+        artifact: arguments.artifact,
+        command: arguments.command,
+        published: arguments.expect,
+        at: arguments.at,
+        repeat: arguments.repeat,
+        held: arguments.hold,
+        binary_inputs: arguments.binary_input,
+        real_clock: arguments.real_clock,
+        timeout: Duration::from_secs(arguments.timeout),
+        logs: arguments.logs,
+    };
+    let inputs: Vec<_> = options.published.iter().chain([&options.source]).collect();
+    arguments.saved.publish("repro", &inputs, || repro::test(&options))
 }
 
 fn report_chain(arguments: Chain) -> Result<u8> {

@@ -3,11 +3,11 @@
 //! Each claim that the demo prints has just been checked, and it stops at the first that does not hold.
 
 use crate::ddc::plan::Plan;
-use crate::ddc::{self, Suspect};
+use crate::ddc;
 use crate::diff::{Action, Change};
-use crate::isolate::process::write_program;
+use crate::isolate::programs::write_program;
 use crate::isolate::source::{Checkout, Source};
-use crate::isolate::workshop::private_temporary_folder;
+use crate::isolate::folders::Temporary;
 use crate::report::{Artifact, Verdict};
 use anyhow::{Context, Result, ensure};
 use std::fs;
@@ -87,13 +87,13 @@ fn patched(clean: &str) -> Result<String> {
 
 /// A temporary folder with the copy of the source, and the programs made from it, by name.
 struct Theatre {
-    folder: tempfile::TempDir,
+    folder: Temporary,
     source: PathBuf,
 }
 
 impl Theatre {
     fn new(original: &Source) -> Result<Theatre> {
-        let folder = private_temporary_folder(&std::path::absolute(std::env::temp_dir())?)?;
+        let folder = Temporary::inside(&std::env::temp_dir())?;
         let source = folder.path().join("source");
         original.write(&source, Checkout::default())?;
         fs::write(folder.path().join("login.moth"), LOGIN)?;
@@ -145,7 +145,7 @@ impl Theatre {
 
     /// The part of the report that catches the suspect.
     fn audit(&self, suspect: &str) -> Result<String> {
-        let mut report = ddc::audit(&self.plan()?, Some(&Suspect::read(&self.path(suspect))?), &self.options());
+        let mut report = ddc::audit(&self.plan()?, Some(&self.path(suspect)), &self.options());
         ensure!(report.verdict == Verdict::Different, "ddc did not catch the attack:\n{report}");
         let mut comparison = report.comparisons.pop().context("ddc compared nothing")?;
         comparison.changes.iter_mut().for_each(abridge);

@@ -1,12 +1,16 @@
-//! Runs builds so that they inherit nothing: a known source, a fresh folder, a time limit.
+//! Runs builds so that they inherit nothing, and sees what they do: a known source, a fresh folder, a supervisor.
 
-pub mod process;
+pub mod base;
+pub mod folders;
+pub mod logs;
+pub mod product;
+pub mod programs;
 pub mod source;
-pub mod workshop;
+pub mod supervisor;
 
 use crate::wording::printable;
-use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static IS_SILENT: AtomicBool = AtomicBool::new(false);
@@ -23,11 +27,16 @@ pub fn silence_progress() {
     IS_SILENT.store(true, Ordering::Relaxed);
 }
 
-/// Where Rust's tools are, for a build whose `HOME` is not the user's.
-pub fn rust_homes() -> Vec<(&'static str, OsString)> {
-    let home = |(name, usual): (&'static str, &str)| {
-        let folder = std::env::var_os(name).or_else(|| Some(std::env::home_dir()?.join(usual).into()))?;
-        Some((name, folder))
-    };
-    [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")].into_iter().filter_map(home).collect()
+/// Where cargo keeps its settings and crates, for a build whose `HOME` is not the user's.
+pub fn cargo_home() -> Option<PathBuf> {
+    home_of_tool("CARGO_HOME", ".cargo")
+}
+
+pub fn rustup_home() -> Option<PathBuf> {
+    home_of_tool("RUSTUP_HOME", ".rustup")
+}
+
+fn home_of_tool(variable: &str, usual: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os(variable).map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(usual)))?;
+    std::path::absolute(folder).ok()
 }

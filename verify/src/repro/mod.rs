@@ -1,171 +1,240 @@
-//! Tests whether a build is reproducible: builds twice with things varied and, on a difference, names the cause.
+//! Tests whether a build is reproducible: builds it with things varied and, on a difference, names the cause. Or
+//! rebuilds it once, and compares that with what was published.
 
 mod builder;
-mod clock;
 mod factor;
 mod search;
+mod setting;
+mod stale;
 
-use crate::diff::compare_paths;
-use crate::isolate::process::{Logs, find_program};
-use crate::isolate::progress;
+use crate::isolate::logs::Logs;
+use crate::isolate::product::Product;
+use crate::isolate::programs::find_program;
 use crate::isolate::source::{Source, inner_path};
+use crate::isolate::supervisor::{Clock, Supervisor};
 use crate::report::{Arm, Artifact, Report, Variation, Verdict};
 use crate::wording::{in_words, label};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use builder::{Build, Builder};
 use clap::ValueEnum;
-use clock::{find_faketime, sleep_until_next_second};
 pub use factor::Factor;
-use factor::Machine;
+use factor::{Machine, Reach};
 use search::{Diagnosis, Search};
+use setting::{Series, Zone};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+#[derive(Clone)]
 pub struct Options {
     pub source: PathBuf,
     /// A file or folder that the command makes inside the source.
     pub artifact: PathBuf,
     pub command: Vec<OsString>,
+    /// What the artifact should be.
+    pub published: Option<PathBuf>,
+    /// Where the build sees the source, unless the path is being varied.
+    pub at: Option<PathBuf>,
     pub repeat: u32,
     /// Factors that the user wants held.
     pub held: Vec<Factor>,
-    /// Do without libfaketime.
+    /// Parts of the source whose compiled code the build may use.
+    pub binary_inputs: Vec<PathBuf>,
     pub real_clock: bool,
     pub timeout: Duration,
     pub logs: Option<PathBuf>,
 }
 
 pub fn test(options: &Options) -> Result<Report> {
-    let artifact = artifact_in_source(options)?;
-    // An artifact left from an earlier build would pass for a new one.
-    let source = Source::read(&options.source, std::slice::from_ref(&artifact))?;
-    let logs = Logs::new(options.logs.as_deref())?;
-    let test_with = |faketime| test_on(&Machine::examine(faketime)?, &source, &artifact, options, &logs);
-    let faketime = find_faketime().filter(|_| !options.real_clock);
-    match test_with(faketime.clone()) {
-        Err(_) if faketime.is_some() => {
-            progress("that failed, perhaps because of libfaketime; starting again with the real clock");
-            let mut report = test_with(None)?;
-            report.notes.push("The build fails with libfaketime, so the real clock was used.".into());
-            Ok(report)
-        }
-        result => result,
-    }
-}
-
-fn test_on(machine: &Machine, source: &Source, artifact: &Path, options: &Options, logs: &Logs) -> Result<Report> {
+    let artifact = inside_source(&options.artifact, options)?;
+    let binary_inputs = options.binary_inputs.iter().map(|path| inside_source(path, options)).collect::<Result<_>>()?;
+    let options = &Options { binary_inputs, ..options.clone() };
+    // An artifact left from an earlier build would pass for a new one, and so would the published one.
+    let published = options.published.as_ref().and_then(|path| inside_source(&path.canonicalize().ok()?, options).ok());
+    let source = Source::read(&options.source, &[Some(artifact.clone()), published].into_iter().flatten().collect::<Vec<_>>())?;
+    let supervisor = Supervisor::new(&factor::folder_for_builds(), Logs::new(options.logs.as_deref())?)?;
+    let builder = Builder {
+        supervisor: &supervisor,
+        machine: &Machine::examine(supervisor.abilities, supervisor.store(), options.real_clock)?,
+        options,
+        source: &source,
+        repository: source.from_git.then(|| source.repository()).transpose()?,
+        artifact: &artifact,
+        seen: Default::default(),
+    };
     let mut report = Report::new("repro", Verdict::Same, format!("{} is reproducible.", artifact.display()));
-    report.sources.push(source.artifact("source"));
-    report.tools.extend(installed_program(&options.command[0]));
-    let factors = choose_factors(machine, &options.held, &mut report);
-    let builder = Builder::new(machine, source, options, artifact, logs)?;
-    let baseline = builder.build(&[]).map_err(|error| match source.from_git {
-        true => error.context("in a copy of the files that git tracks"),
-        false => error,
-    })?;
-    // libfaketime does not reach a static program, so the real clock must move too.
-    sleep_until_next_second();
-    let search = Search { builder: &builder, baseline: &baseline, factors: &factors, repeat: options.repeat };
-    let (last_name, last) = look_for_a_difference(&search)?;
-    let row = |name: &str, build: &Build| Arm { name: name.to_owned(), steps: vec![build.artifact.clone()] };
-    report.chain = vec![row("first build", &baseline), row(last_name, &last)];
-    if last.differs_from(&baseline) {
-        report.comparisons.push(compare_paths("first build", &baseline.kept_at, last_name, &last.kept_at)?);
-        explain(search.diagnose()?, machine, &baseline.artifact.name, &mut report);
-    } else {
-        let (count, varied) = (2 * u64::from(options.repeat), in_words(factors.iter().map(|factor| factor.name())));
-        report.shown.push(format!("{count} builds gave the same bytes, while varying {varied}."));
-        report.results.push(baseline.artifact);
+    match &options.published {
+        Some(published) => compare_with_published(&builder, published, &mut report)?,
+        None => compare_builds(&builder, &mut report)?,
     }
-    report.trusted = vec![
-        "The source and the tools. A reproducible build repeats a back door too; `moth-verify ddc` looks for one."
-            .into(),
-        "That the build does not depend on what stayed the same: the machine, its kernel, the user's number, and \
-         whatever it reads from outside the source."
-            .into(),
-    ];
+    describe(&builder, &mut report);
     Ok(report)
 }
 
-/// The first build that differs from the baseline, or else the last one, with its name.
-fn look_for_a_difference(search: &Search) -> Result<(&'static str, Build)> {
-    let vary = || search.builder.build(search.factors).context("a variation breaks the build, so name it with --hold");
-    let mut varied = vary()?;
-    for _ in 1..search.repeat {
-        if varied.differs_from(search.baseline) {
-            break;
-        }
-        let held = search.builder.build(&[])?;
-        if held.differs_from(search.baseline) {
-            return Ok(("repeated build", held));
-        }
-        varied = vary()?;
+fn compare_builds(builder: &Builder, report: &mut Report) -> Result<()> {
+    let name = builder.artifact.display().to_string();
+    let factors = choose_factors(builder.machine, &builder.options.held, report);
+    let mut series = plain_series(builder);
+    if factors.contains(&Factor::Timezone) {
+        series.zones = [Zone::WEST, Zone::EAST];
     }
-    Ok(("varied build", varied))
+    let baseline = first_build(builder, series)?;
+    let search = Search { builder, series, baseline: &baseline, factors: &factors };
+    let last = search.look_for_a_difference()?;
+    if builder.seen.borrow().saw_real_clock {
+        retract_time(report);
+    }
+    let row = |row: &str, build: &Build| Arm { name: row.to_owned(), steps: vec![build.product.artifact(&name)] };
+    report.chain = vec![row("first build", &baseline), row(last.name, &last.build)];
+    if last.build.differs_from(&baseline) {
+        report.comparisons.push(baseline.product.compare("first build", &last.build.product, last.name)?);
+        let finding = explain(Search { series: last.series, ..search }.diagnose()?, report);
+        (report.verdict, report.headline) = (Verdict::Different, format!("{name} is not reproducible: {finding}."));
+    } else {
+        let varied = in_words(report.varied.iter().map(|factor| factor.name.as_str()));
+        report.shown.push(format!("{} builds gave the same bytes, while varying {varied}.", last.count));
+        let odds = 1u64 << (last.count - 1).min(30);
+        report.shown.push(format!("A build that flips a coin would pass that at most once in {odds} tries."));
+        report.results.push(baseline.product.artifact(&name));
+    }
+    Ok(())
 }
 
-fn artifact_in_source(options: &Options) -> Result<PathBuf> {
-    let folders = [std::path::absolute(&options.source), options.source.canonicalize()];
-    let relative = folders.iter().flatten().find_map(|folder| options.artifact.strip_prefix(folder).ok());
-    inner_path(relative.unwrap_or(&options.artifact)).with_context(|| {
-        format!(
-            "the artifact {} must lie inside the source, since each build runs in a copy of it",
-            options.artifact.display()
-        )
+/// Nothing is varied unless the two differ: a rebuilder repeats the distributor's circumstances on purpose.
+fn compare_with_published(builder: &Builder, path: &Path, report: &mut Report) -> Result<()> {
+    let (name, published_name) = (builder.artifact.display().to_string(), label(path));
+    let published = Product::keep(path, builder.supervisor.store()).context("the published artifact")?;
+    let build = first_build(builder, plain_series(builder))?;
+    refuse_use_of_published(builder, &published, &published_name)?;
+    let comparison = published.compare("the published one", &build.product, "the rebuilt one")?;
+    let chain = [("published", published.artifact(&published_name)), ("rebuilt", build.product.artifact(&name))];
+    if comparison.verdict == Verdict::Same {
+        report.headline = format!("{name} rebuilds to the published {published_name}.");
+        report.shown.push(format!("One build, with nothing varied, gave the bytes of {published_name}."));
+        report.results.push(build.product.artifact(&name));
+    } else {
+        // What the build is sensitive to is where the distributor's circumstances may have been others.
+        let mut own = Report::new("repro", Verdict::Same, "");
+        let note = match compare_builds(builder, &mut own) {
+            Ok(()) if own.verdict == Verdict::Same => {
+                "The build is reproducible here, so the published one came from another source, command or tool.".into()
+            }
+            Ok(()) => own.headline,
+            Err(error) => format!("Whether the build is reproducible could not be told: {error:#}"),
+        };
+        report.notes.push(note);
+        if own.causes.contains(&Factor::Path.name()) {
+            report.notes.push("Name the folder in which the published one was built with --at.".into());
+        }
+        (report.causes, report.varied, report.not_varied) = (own.causes, own.varied, own.not_varied);
+        report.verdict = Verdict::Different;
+        report.headline = format!("{name} does not rebuild to the published {published_name}.");
+    }
+    report.chain = chain.map(|(name, step)| Arm { name: name.to_owned(), steps: vec![step] }).into();
+    report.comparisons.push(comparison);
+    Ok(())
+}
+
+/// A build that copies the published artifact, or an older result with the same bytes, has rebuilt nothing.
+fn refuse_use_of_published(builder: &Builder, published: &Product, name: &str) -> Result<()> {
+    let original = builder.options.published.as_ref().and_then(|path| path.canonicalize().ok()).unwrap_or_default();
+    let bytes = published.bytes(None);
+    let has_bytes = |path: &Path| {
+        path.metadata().is_ok_and(|it| it.len() == bytes.len() as u64) && std::fs::read(path).is_ok_and(|it| it == bytes)
+    };
+    let seen = builder.seen.borrow();
+    let used = seen.base.files_only_read().find(|path| path.starts_with(&original) || (!bytes.is_empty() && has_bytes(path)));
+    ensure!(used.is_none(), "the build read the published {name}, or a copy of it, so it has rebuilt nothing");
+    Ok(())
+}
+
+fn plain_series(builder: &Builder) -> Series {
+    let is_still = builder.options.held.contains(&Factor::Time) && builder.machine.sets_clock;
+    let clock = if is_still { Clock::Still { ahead: Duration::ZERO, files: false } } else { Clock::Real };
+    Series { clock, zones: [Zone::UTC; 2], timeout: builder.options.timeout }
+}
+
+fn first_build(builder: &Builder, series: Series) -> Result<Build> {
+    builder.build(series, &[]).map_err(|error| match builder.source.from_git {
+        true => error.context("in a copy of the files that git tracks"),
+        false => error,
     })
+}
+
+fn inside_source(path: &Path, options: &Options) -> Result<PathBuf> {
+    let folders = [std::path::absolute(&options.source), options.source.canonicalize()];
+    let relative = folders.iter().flatten().find_map(|folder| path.strip_prefix(folder).ok());
+    inner_path(relative.unwrap_or(path))
+        .with_context(|| format!("{} must lie inside the source, since each build runs in a copy of it", path.display()))
+}
+
+fn choose_factors(machine: &Machine, held: &[Factor], report: &mut Report) -> Vec<Factor> {
+    let mut factors = Vec::new();
+    for &factor in Factor::value_variants() {
+        let reach = if held.contains(&factor) { Reach::None("--hold names it") } else { machine.reach(factor) };
+        if !matches!(reach, Reach::None(_)) {
+            factors.push(factor);
+        }
+        match reach {
+            Reach::Full(detail) => report.varied.push(Variation { name: factor.name(), detail }),
+            Reach::Partial(why) | Reach::None(why) => {
+                report.not_varied.push(Variation { name: factor.name(), detail: why.to_owned() });
+            }
+        }
+    }
+    factors
+}
+
+fn retract_time(report: &mut Report) {
+    if let Some(index) = report.varied.iter().position(|varied| varied.name == Factor::Time.name()) {
+        let detail = "a program ran whose clock could not be moved, as with 32-bit ones".to_owned();
+        report.not_varied.push(Variation { detail, ..report.varied.remove(index) });
+    }
+}
+
+/// Fills in the causes, and gives the end of the headline.
+fn explain(diagnosis: Diagnosis, report: &mut Report) -> String {
+    let names = |factors: &[Factor]| factors.iter().map(|factor| factor.name()).collect::<Vec<_>>();
+    let (causes, finding) = match &diagnosis {
+        Diagnosis::Each(factors) => (names(factors), format!("it depends on {}", in_words(names(factors)))),
+        Diagnosis::Together(factors) => {
+            (names(factors), format!("it changes when {} vary together", in_words(names(factors))))
+        }
+        Diagnosis::Unstable => (vec!["unstable".into()], "two builds differ with everything held the same".into()),
+        Diagnosis::TimeOrUnstable => {
+            report.notes.push("Time and chance cannot be told apart, since the clock could not be held still.".into());
+            (vec!["time".into(), "unstable".into()], "it depends on time, or is unstable".into())
+        }
+    };
+    report.causes = causes;
+    finding
+}
+
+/// All that does not depend on the verdict.
+fn describe(builder: &Builder, report: &mut Report) {
+    let (options, seen) = (builder.options, builder.seen.borrow());
+    report.build_command = options.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    report.sources.push(builder.source.artifact("source"));
+    report.tools.extend(installed_program(&options.command[0]));
+    report.notes.extend(options.at.iter().map(|folder| format!("The source was built at {}.", folder.display())));
+    report.notes.extend(builder.source.notes.iter().cloned());
+    report.warnings.extend(builder.supervisor.abilities.warnings());
+    if seen.used_network {
+        report.warnings.push("The build used the network, so its result may depend on what it got from there.".into());
+    }
+    seen.base.describe(1, report);
+    report.trusted = vec![
+        "The source and the tools. A reproducible build repeats a back door too; `moth-verify ddc` looks for one."
+            .into(),
+        "That the build does not depend on what stayed the same: the kernel, the kind of processor, and the machine's \
+         programs, libraries and files that it used."
+            .into(),
+    ];
+    report.trusted.extend(options.binary_inputs.iter().map(|path| format!("{}, which --binary-input names.", path.display())));
 }
 
 fn installed_program(word: &OsString) -> Option<Artifact> {
     let name = word.to_str().filter(|name| !name.contains('/') || Path::new(name).is_absolute())?;
     let program = find_program(name, &std::env::var_os("PATH")?)?;
     Some(Artifact::of(&label(&program), &std::fs::read(program).ok()?))
-}
-
-fn choose_factors(machine: &Machine, held: &[Factor], report: &mut Report) -> Vec<Factor> {
-    let mut factors = Vec::new();
-    for &factor in Factor::value_variants() {
-        let name = factor.name();
-        match if held.contains(&factor) { Err("--hold names it") } else { machine.variation(factor) } {
-            Ok(detail) => {
-                report.varied.push(Variation { name, detail });
-                factors.push(factor);
-            }
-            Err(reason) => report.not_varied.push(Variation { name, detail: reason.to_owned() }),
-        }
-    }
-    factors
-}
-
-fn explain(diagnosis: Diagnosis, machine: &Machine, artifact: &str, report: &mut Report) {
-    let names = |factors: &[Factor]| factors.iter().map(|factor| factor.name()).collect::<Vec<_>>();
-    let holds_clock = machine.faketime.is_some();
-    let (causes, finding) = match &diagnosis {
-        Diagnosis::Each(factors) => (names(factors), format!("it depends on {}", in_words(names(factors)))),
-        Diagnosis::Together(factors) => {
-            (names(factors), format!("it changes when {} vary together", in_words(names(factors))))
-        }
-        Diagnosis::TimeOrUnstable if !holds_clock => {
-            (vec!["time".into(), "unstable".into()], "it depends on time, or is unstable".into())
-        }
-        _ => (vec!["unstable".into()], "two builds differ with everything held the same".into()),
-    };
-    let note = match (&diagnosis, holds_clock) {
-        (Diagnosis::TimeOrUnstable, false) => Some(
-            "Time and chance cannot be told apart: libfaketime was not there to hold the clock, and two builds do \
-             not fit in one second.",
-        ),
-        (Diagnosis::TimeOrUnstable, true) => Some(
-            "libfaketime held the clock, but it does not reach static programs or every file's time, so the clock \
-             may still be the cause.",
-        ),
-        (Diagnosis::Unstable, false) => {
-            Some("Without libfaketime, a clock that is read finer than seconds looks the same.")
-        }
-        _ => None,
-    };
-    report.notes.extend(note.map(str::to_owned));
-    report.verdict = Verdict::Different;
-    report.headline = format!("{artifact} is not reproducible: {finding}.");
-    report.causes = causes;
 }

@@ -1,35 +1,27 @@
 //! A source tree, read once, so that every build gets the very bytes that its digest names.
 
+pub mod binaries;
+mod git;
+pub mod moth;
+mod tarball;
+
+pub use git::redirects_git;
+
 use crate::report::Artifact;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
-use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
 use std::io::{ErrorKind, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
-use std::process::Command;
 use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
 /// Left out of a source that git does not describe.
 const PRODUCT_FOLDERS: [&str; 2] = ["target", "build"];
 
-/// Files that hold compiled code or could hide some: offset, signature, description.
-const OPAQUE_FORMATS: [(usize, &[u8], &str); 10] = [
-    (0, b"\x7fELF", "an ELF file"),
-    (0, b"!<arch>\n", "an archive"),
-    (0, b"!<thin>\n", "an archive"),
-    (0, b"BC\xc0\xde", "LLVM bitcode"),
-    (0, b"\x1f\x8b", "a gzip archive"),
-    (4, b"1AY&SY", "a bzip2 archive"),
-    (0, b"\xfd7zXZ\0", "an xz archive"),
-    (0, b"\x28\xb5\x2f\xfd", "a zstd archive"),
-    (0, b"PK\x03\x04", "a zip archive"),
-    (256, b"\0ustar", "a tar archive"),
-];
-
+#[derive(Clone)]
 enum Content {
     File { bytes: Vec<u8>, executable: bool },
     Link(PathBuf),
@@ -37,9 +29,12 @@ enum Content {
 }
 
 pub struct Source {
-    pub folder: PathBuf,
+    /// The real path of the folder or the tarball.
+    pub origin: PathBuf,
     /// Whether git chose the files, so that untracked ones are missing.
     pub from_git: bool,
+    /// A sentence for each kind of file that is not as a user might expect: left out, or taken in.
+    pub notes: Vec<String>,
     /// In order of their paths, which are relative to the folder.
     entries: Vec<(PathBuf, Content)>,
 }
@@ -64,18 +59,21 @@ impl Source {
     pub fn read(folder: &Path, exclude: &[PathBuf]) -> Result<Source> {
         let folder = folder.canonicalize().with_context(|| format!("cannot read the source {}", folder.display()))?;
         ensure!(folder.is_dir(), "the source {} is not a folder", folder.display());
-        let tracked = tracked_files(&folder);
-        let from_git = !tracked.is_empty();
-        let mut paths = if from_git { tracked } else { all_files(&folder, exclude)? };
-        paths.retain(|path| !is_listed(path, exclude));
+        let mut notes = Vec::new();
+        let tracked = git::tracked_files(&folder, exclude, &mut notes)?;
+        let from_git = tracked.is_some();
+        let mut paths = tracked.map_or_else(|| all_files(&folder, exclude, &mut notes), Ok)?;
         paths.sort();
         paths.dedup();
-        let mut entries = Vec::new();
+        let (mut entries, mut missing) = (Vec::new(), Vec::new());
         for path in paths {
-            let content = read_entry(&folder.join(&path)).with_context(|| format!("cannot read {}", path.display()))?;
-            entries.extend(content.map(|content| (path, content)));
+            match read_entry(&folder, &path).with_context(|| format!("cannot read {}", path.display()))? {
+                Some(content) => entries.push((path, content)),
+                None => missing.push(path),
+            }
         }
-        Ok(Source { folder, from_git, entries })
+        notes.extend(note_on("Left out of the source, as deleted or no ordinary file", &missing));
+        Ok(Source { origin: folder, from_git, notes, entries })
     }
 
     /// The path and bytes of each regular file.
@@ -107,40 +105,6 @@ impl Source {
             size += bytes.len() as u64;
         }
         Artifact { name: name.to_owned(), sha256: format!("{:x}", digest.finalize()), size }
-    }
-
-    /// Refuses whatever a build could use in place of source: it would make every arm agree with the suspect.
-    pub fn refuse_binaries(&self, allowed: &[PathBuf], suspect: Option<&[u8]>) -> Result<()> {
-        for (path, content) in self.entries.iter().filter(|(path, _)| !is_listed(path, allowed)) {
-            let what = match content {
-                Content::File { bytes, .. } if suspect == Some(bytes) => Some("a copy of the suspect"),
-                Content::File { bytes, .. } => opaque_format(bytes),
-                Content::Link(target) if self.leads_outside(path, target) => Some("a link that leads out of it"),
-                _ => None,
-            };
-            if let Some(what) = what {
-                bail!(
-                    "the source holds {what}, {}, which a build could use in place of source; remove it, or list \
-                     it in the recipe's `exclude` or, to trust it knowingly, `binary_inputs`",
-                    path.display()
-                );
-            }
-        }
-        Ok(())
-    }
-
-    fn leads_outside(&self, link: &Path, target: &Path) -> bool {
-        let mut depth = link.components().count() as isize - 1;
-        let climbs_out = target.components().any(|component| {
-            depth += match component {
-                Component::ParentDir => -1,
-                Component::Normal(_) => 1,
-                _ => 0,
-            };
-            depth < 0
-        });
-        let resolved = self.folder.join(link).canonicalize();
-        target.is_absolute() || climbs_out || resolved.is_ok_and(|real| !real.starts_with(&self.folder))
     }
 
     /// Makes a fresh copy at `destination`.
@@ -187,36 +151,37 @@ fn is_listed(path: &Path, list: &[PathBuf]) -> bool {
     list.iter().any(|listed| path.starts_with(listed))
 }
 
-fn opaque_format(bytes: &[u8]) -> Option<&'static str> {
-    let has = |offset: usize, signature: &[u8]| bytes.get(offset..).is_some_and(|rest| rest.starts_with(signature));
-    OPAQUE_FORMATS.iter().find(|(offset, signature, _)| has(*offset, signature)).map(|format| format.2)
+/// A sentence that names the first few of these paths, if there are any.
+fn note_on(what: &str, paths: &[PathBuf]) -> Option<String> {
+    const NAMED: usize = 5;
+    let more = (paths.len() > NAMED).then(|| format!("{} more", paths.len() - NAMED));
+    let names = paths.iter().take(NAMED).map(|path| path.display().to_string()).chain(more);
+    (!paths.is_empty()).then(|| format!("{what}: {}.", crate::wording::in_words(names)))
 }
 
-/// Empty where git is missing or tracks nothing in this folder.
-fn tracked_files(folder: &Path) -> Vec<PathBuf> {
-    // A repository's own settings may name a monitor program, which git would run.
-    let arguments = ["-c", "core.fsmonitor=false", "ls-files", "-z", "--recurse-submodules"];
-    let Ok(listing) = Command::new("git").args(arguments).current_dir(folder).output() else { return Vec::new() };
-    listing.stdout.split(|&byte| byte == 0).filter_map(|name| inner_path(Path::new(OsStr::from_bytes(name)))).collect()
-}
-
-fn all_files(folder: &Path, exclude: &[PathBuf]) -> Result<Vec<PathBuf>> {
+fn all_files(folder: &Path, exclude: &[PathBuf], notes: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+    let products = PRODUCT_FOLDERS.iter().map(PathBuf::from).filter(|name| folder.join(name).is_dir());
+    let products: Vec<_> = products.collect();
+    notes.extend(note_on("Left out of the source, as the usual place for products", &products));
     let relative = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
     let is_wanted = |entry: &walkdir::DirEntry| {
         let path = relative(entry.path());
-        let holds_products = entry.path().is_dir() && PRODUCT_FOLDERS.iter().any(|name| path == Path::new(name));
-        !holds_products && entry.file_name() != ".git" && !is_listed(&path, exclude)
+        !products.contains(&path) && entry.file_name() != ".git" && !is_listed(&path, exclude)
     };
     let entries = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_wanted);
     entries.map(|entry| Ok(relative(entry?.path()))).collect()
 }
 
 /// Nothing for a tracked file that was deleted, and for a socket, FIFO or device.
-fn read_entry(path: &Path) -> std::io::Result<Option<Content>> {
-    let metadata = match fs::symlink_metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+fn read_entry(folder: &Path, path: &Path) -> Result<Option<Content>> {
+    let path = folder.join(path);
+    let metadata = match fs::symlink_metadata(&path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
         other => other?,
     };
+    // git may track a file in a folder that has since become a link.
+    let parent = path.parent().unwrap_or(folder);
+    ensure!(parent.canonicalize()?.starts_with(folder), "a link above it leads out of the source");
     Ok(if metadata.is_symlink() {
         Some(Content::Link(fs::read_link(path)?))
     } else if metadata.is_file() {
