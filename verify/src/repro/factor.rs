@@ -97,7 +97,7 @@ impl Machine {
                 Some(other) => full(&format!("C and {other}")),
                 None => Reach::None("only the C locale is installed"),
             },
-            Factor::Umask => full("022 and 077, for the source's files too"),
+            Factor::Umask => full("022 and 077, and the source's files as if checked out under 002"),
             Factor::Home => full("the user's own, and an empty one"),
             Factor::Environment => full("another USER, LOGNAME and HOSTNAME, and a further variable"),
             Factor::FileOrder if self.lists_files_as_created => {

@@ -64,7 +64,8 @@ impl Setting<'_> {
         let shift = if self.varies(Factor::Time) { TIME_SHIFT } else { Duration::ZERO };
         Checkout {
             modified: Checkout::default().modified + shift,
-            umask: if self.varies(Factor::Umask) { 0o077 } else { Checkout::default().umask },
+            // A looser one, which a build that sets its own umask does not pass on to its copies of files.
+            umask: if self.varies(Factor::Umask) { 0o002 } else { Checkout::default().umask },
             backwards: self.varies(Factor::FileOrder),
         }
     }
@@ -103,7 +104,7 @@ impl Setting<'_> {
     pub fn guise(&self, work: &Path, folder: &Path) -> Result<Guise> {
         let is_free = |number: &u32| ![geteuid().as_raw(), getegid().as_raw()].contains(number);
         let mut guise = Guise {
-            umask: self.checkout().umask,
+            umask: if self.varies(Factor::Umask) { 0o077 } else { 0 },
             clock: match self.series.clock {
                 clock if !self.varies(Factor::Time) || !self.machine.sets_clock => clock,
                 Clock::Still { files, .. } => Clock::Still { ahead: TIME_SHIFT, files },
