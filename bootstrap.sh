@@ -243,20 +243,62 @@ seed_root() {
 }
 
 # The flags keep this machine's paths out of the binaries. They would make cargo rebuild all that `cargo test` built,
-# so they get a target folder of their own.
-rust_root() {
-    say "The Rust root"
-    [ -d "$target" ] || say "  (cargo's first build takes a minute or two)"
+# so they get a target folder of their own. A wrapper around rustc could hand over anything, so none is used.
+run_cargo() {
     separator=$(printf '\037')
     flags="--remap-path-prefix=$source=/moth$separator--remap-path-prefix=${CARGO_HOME:-${HOME-}/.cargo}=/cargo"
     CARGO_ENCODED_RUSTFLAGS="$flags$separator--remap-path-prefix=$target=/target" \
-        cargo build --quiet --release --locked --package moth0 --package moth-verify --target-dir "$target" ||
+        RUSTC_WRAPPER='' RUSTC_WORKSPACE_WRAPPER='' cargo "$@" --quiet --release --locked --target-dir "$target" ||
         fail "cargo could not build stage0 and moth-verify; --root seed needs no Rust"
+}
+
+# Has cargo build both programs, and copies them from where it says that they are: its settings may name a target,
+# which adds a folder. Keeps its messages in `messages`.
+build_with_cargo() {
+    messages=$(run_cargo build --package moth0 --package moth-verify --message-format json-render-diagnostics) || exit
     for name in moth0 moth-verify; do
-        place "$target/release/$name" "$stages" "$name"
-        built "$stages/$name" "by cargo"
+        folder=${messages%"/release/$name\",\"fresh\":"*}
+        [ "$folder" != "$messages" ] || fail "cargo did not say where it put $name"
+        case ${folder##*/} in
+            "${target##*/}") place "$target/release/$name" "$stages" "$name" ;;
+            *) place "$target/${folder##*/}/release/$name" "$stages" "$name" ;;
+        esac
+    done
+}
+
+# receipt NAME FOLDER: one hash for a program of cargo's and for the source that it comes from.
+receipt() {
+    { walk sha256sum Cargo.toml Cargo.lock "$2"; sha256sum <"$stages/$1"; } | sha256sum
+}
+
+# cargo tells by the files' times alone whether an old build will do. What it did not compile in this run is taken only
+# with the receipt of the run that did.
+rust_root() {
+    say "The Rust root"
+    [ -d "$target" ] || say "  (cargo's first build takes a minute or two)"
+    build_with_cargo
+    for package in moth0:stage0 moth-verify:verify; do
+        program=${package%:*} folder_of_program=${package#*:}
+        if was_reused "$folder_of_program" &&
+            [ "$(receipt "$program" "$folder_of_program")" != "$(cat "$target/$program.receipt" 2>/dev/null)" ]; then
+            run_cargo clean --package "$program"
+            build_with_cargo
+            ! was_reused "$folder_of_program" || fail "cargo would not compile $program again; remove $target"
+        fi
+        receipt "$program" "$folder_of_program" >"$target/$program.receipt"
+        built "$stages/$program" "by cargo"
     done
     chain rust moth0
+}
+
+# was_reused FOLDER: whether cargo's messages call any part of that package fresh.
+was_reused() {
+    say "$messages" | {
+        while read -r message; do
+            case $message in *"/$1/Cargo.toml\""*'"fresh":true'*) exit 0 ;; esac
+        done
+        exit 1
+    }
 }
 
 # ---- Judging ----

@@ -1,6 +1,6 @@
 //! `moth-verify` on Moth itself. The audits use the seed root alone: building stage0 afresh is left to CI.
 
-use moth_verify::ddc::{self, Options, Suspect, plan::Plan};
+use moth_verify::ddc::{self, Options, plan::Plan};
 use moth_verify::demo;
 use moth_verify::report::{Report, Verdict};
 use std::cell::RefCell;
@@ -25,7 +25,7 @@ fn ddc_knows_moth1_and_says_where_one_byte_was_changed() {
     let options = Options { logs: Some(folder.path().join("logs")), ..Options::default() };
     let audit = |plan: &Plan, bytes: &[u8]| -> Report {
         fs::write(folder.path().join("suspect"), bytes).unwrap();
-        ddc::audit(plan, Some(&Suspect::read(&folder.path().join("suspect")).unwrap()), &options)
+        ddc::audit(plan, Some(&folder.path().join("suspect")), &options)
     };
     let (until_moth1, whole) = (plan_of_stages(2), plan_of_stages(4));
     let mut moth1 = ddc::build_from_first_root(&until_moth1, &options).unwrap();

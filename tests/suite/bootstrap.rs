@@ -71,6 +71,40 @@ fn both_roots_agree_and_the_seed_is_done_before_cargo_starts() {
     let report = fs::read_to_string(checkout.built("report.json")).unwrap();
     assert!(report.contains("The seed and rust roots reach the same moth1."), "{report}");
     assert!(!report.contains(checkout.scratch.folder().to_str().unwrap()));
+
+    let digest = &output.lines().find(|line| line.ends_with("  the source")).unwrap()[..64];
+    assert!(report.contains(digest), "{report}");
+    assert_eq!(moth_verify::ddc::plan::Plan::of_moth(&checkout.source).unwrap().sources[0].sha256, digest);
+}
+
+/// With the real cargo, on a stage0 that only says which source it comes from.
+#[test]
+fn no_old_stage0_is_taken_whatever_the_settings_or_the_files_times() {
+    let checkout = Checkout::new();
+    let write = |name: &str, text: &str| checkout.scratch.write(checkout.source.join(name), text);
+    write("Cargo.toml", "[workspace]\nmembers = ['stage0', 'verify']\nresolver = '3'");
+    write("tests/Cargo.toml", "");
+    let mut lock = "version = 4\n".to_owned();
+    for (folder, name) in [("verify", "moth-verify"), ("stage0", "moth0")] {
+        let package = format!("name = '{name}'\nversion = '0.1.0'\n");
+        write(&format!("{folder}/Cargo.toml"), &format!("[package]\n{package}edition = '2024'"));
+        write(&format!("{folder}/src/main.rs"), "fn main() {}");
+        lock += &format!("[[package]]\n{package}");
+    }
+    write("Cargo.lock", &lock);
+    let expect = |version: &str, settings: &[(&str, &str)]| {
+        let main = write("stage0/src/main.rs", &format!(r#"fn main() {{ panic!("{version} stage0") }}"#));
+        fs::File::open(main).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        let mut command = Command::new(checkout.source.join("bootstrap.sh"));
+        let outcome = run(command.args(["--root", "rust"]).env_remove("CARGO_TARGET_DIR").envs(settings.to_vec()));
+        assert!(outcome.stderr.contains(&format!("{version} stage0")), "{outcome:#?}");
+    };
+    expect("first", &[]);
+    expect("second", &[("RUSTC_WRAPPER", "false")]);
+    let host = run(Command::new("rustc").args(["--print", "host-tuple"])).success();
+    expect("third", &[("CARGO_BUILD_TARGET", host.trim())]);
+    fs::write(checkout.source.join("target/bootstrap/release/moth0"), "#!/bin/sh\n").unwrap();
+    expect("second", &[]);
 }
 
 #[test]

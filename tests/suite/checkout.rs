@@ -71,8 +71,8 @@ impl Checkout {
         }
         symlink(moth0, self.scratch.path("moth0")).unwrap();
         symlink(verifier, self.scratch.path("moth-verify")).unwrap();
-        let handover =
-            r#"for target; do :; done; mkdir -p "$target/release"; cp ../moth0 ../moth-verify "$target/release""#;
+        let handover = r#"for target; do :; done; mkdir -p "$target/release"; cp ../moth0 ../moth-verify "$target/release"
+            for name in moth0 moth-verify; do echo "{\"executable\":\"$target/release/$name\",\"fresh\":false}"; done"#;
         self.script("bin/cargo", &format!("{also}\n{handover}"));
     }
 

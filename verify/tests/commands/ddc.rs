@@ -1,10 +1,10 @@
-use crate::scratch::{Run, Scratch, has};
+use serde_json::Value;
+use crate::scratch::{Run, Scratch, has, has_supervisor};
 
 const SOURCE: &str = include_str!("../toy/toycc.src");
 pub const RECIPE: &str = include_str!("../toy/recipe.toml");
-const BUILD: &str = r#""$CC" toycc.src "$OUT""#;
+pub const BUILD: &str = r#""$CC" toycc.src "$OUT""#;
 const FIRST: &str = r##"{ echo '#!/bin/sh'; echo '# built by first'; cat "$1"; } >"$2"; chmod +x "$2""##;
-const SANDBOX: &str = "bwrap --unshare-all --ro-bind / / --proc /proc true";
 
 /// The toy's source and recipe, with `suspect` built by itself and `foreign` by the first trusted compiler.
 pub fn toy() -> Scratch {
@@ -20,7 +20,7 @@ pub fn audit(toy: &Scratch, arguments: &[&str]) -> Run {
     toy.run(&[&["ddc", "--recipe", "recipe.toml", "--json", "report.json", "--logs", "logs"], arguments].concat())
 }
 
-fn set_build(toy: &Scratch, build: &str) {
+pub fn set_build(toy: &Scratch, build: &str) {
     toy.write("recipe.toml", RECIPE.replace(&format!("'{BUILD}'"), &format!("'''{build} '''")));
 }
 
@@ -32,7 +32,8 @@ fn an_honest_compiler_is_the_same_with_or_without_namespaces() {
     assert_ne!(report["chain"][0]["steps"][1]["sha256"], report["chain"][1]["steps"][1]["sha256"]);
     assert!(!report.to_string().contains("/tmp"));
     toy.variables.push(("MOTH_VERIFY_NO_NAMESPACES", "1".into()));
-    assert_eq!(audit(&toy, &["suspect"]).report, report);
+    let plain = audit(&toy, &["suspect"]).expect(0, "refuses namespaces").report;
+    assert_eq!([&plain["chain"], &plain["base"]], [&report["chain"], &report["base"]]);
 }
 
 #[test]
@@ -71,39 +72,6 @@ fn a_parent_builds_a_compiler_that_does_not_build_itself() {
     assert_eq!(audit(&toy, &["built"]).expect(0, "byte for byte").report["sources"].as_array().unwrap().len(), 2);
     audit(&toy, &["suspect"]).expect(1, "is not the toycc");
     audit(&toy, &["built", "--run-suspect"]).expect(2, "needs a compiler that builds itself");
-}
-
-#[test]
-fn a_build_cannot_reach_an_installed_suspect() {
-    let mut toy = toy();
-    toy.write("source/runtime.src", "echo runtime\n");
-    toy.shell("mkdir bin; ln -s ../suspect bin/toycc");
-    toy.variables.push(("PATH", format!("{}:{}", toy.path("bin").display(), std::env::var("PATH").unwrap())));
-    set_build(&toy, &format!("toycc runtime.src runtime && {BUILD}"));
-    audit(&toy, &["suspect"]).expect(2, "toycc is the suspect");
-}
-
-#[test]
-fn a_build_that_does_not_compile_with_cc_proves_nothing() {
-    let mut toy = toy();
-    toy.write("source/probe.src", "echo probe\n");
-    toy.shell("mkdir bin; cp suspect bin/cc; echo >>bin/cc");
-    toy.variables.push(("PATH", format!("{}:{}", toy.path("bin").display(), std::env::var("PATH").unwrap())));
-    for build in [
-        r#"cc toycc.src "$OUT""#,
-        r#""$CC" --version version; cc toycc.src "$OUT""#,
-        r#"echo : >small && "$CC" small probe && cc toycc.src "$OUT""#,
-        r#""$CC" probe.src probe && sh probe && cc toycc.src "$OUT""#,
-        r#""$CC" toycc.src unused && cp "$(command -v cc)" "$OUT""#,
-        r#""$CC" toycc.src "$OUT" || cc toycc.src "$OUT""#,
-        r#"cc toycc.src "$OUT" && "$CC" probe.src probe"#,
-        r#"cc toycc.src toycc.o && "$CC" toycc.o "$OUT""#,
-    ] {
-        set_build(&toy, build);
-        audit(&toy, &["suspect"]).expect(2, "$CC did not compile the source");
-    }
-    set_build(&toy, r#"cc probe.src generator && "$CC" toycc.src "$OUT""#);
-    audit(&toy, &["suspect"]).expect(0, "gives probe.src to cc");
 }
 
 #[test]
@@ -173,8 +141,10 @@ fn a_failing_step_is_named_with_its_log_and_replaces_an_older_report() {
 fn a_suspect_from_another_compiler_is_explained_and_may_be_run() {
     let mut toy = toy();
     audit(&toy, &["foreign"]).expect(1, "not built by itself").expect(1, "exactly what first makes");
-    if has(SANDBOX) {
-        let report = audit(&toy, &["foreign", "--run-suspect"]).expect(0, "own bytes, which were not judged").report;
+    if has_supervisor() {
+        let Run { text, report, .. } = audit(&toy, &["foreign", "--run-suspect"]).expect(0, "which were not judged");
+        assert!(text.lines().take(3).any(|line| line.contains("own bytes differ")), "{text}");
+        assert_eq!(audit(&toy, &["suspect", "--run-suspect"]).expect(0, "sandbox").report["warnings"], Value::Null);
         assert_ne!(report["results"][0]["sha256"], report["chain"][2]["steps"][0]["sha256"]);
         let (clean, mark) = (toy.path("suspect"), toy.path("ran"));
         toy.script(

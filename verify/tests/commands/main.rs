@@ -2,10 +2,14 @@
 
 mod attest;
 mod chain;
+mod conduct;
 mod ddc;
+mod distributed;
 mod fuzz;
 mod layers;
 mod output;
 mod recipe;
 mod repro;
 mod scratch;
+mod source;
+mod supervisor;

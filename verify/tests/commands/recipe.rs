@@ -9,7 +9,7 @@ fn parse(text: &str) -> anyhow::Result<Recipe> {
 #[test]
 fn a_mistake_names_its_line_and_key() {
     for (right, wrong, line, key) in [
-        ("version = 1", "version = 2\nnovelty = 1", 1, "version"),
+        ("version = 1", "version = 3\nnovelty = 1", 1, "version"),
         ("name = \"toycc\"", "name = toycc", 2, "name"),
         ("name = \"toycc\"", "name = \" \"", 2, "name"),
         ("name = \"toycc\"", "", 1, "name"),
@@ -17,6 +17,14 @@ fn a_mistake_names_its_line_and_key() {
         ("[\"notes\"]", "\"notes\"", 5, "exclude"),
         ("[\"notes\"]", "[\"../notes\"]", 5, "exclude"),
         ("inputs = []", "inputs = [\"*.o\"]", 6, "binary_inputs"),
+        ("\"source\"", "{ tarball = \"a.tar\" }", 3, "sha256"),
+        ("\"source\"", "{ tarball = \"a.tar\", sha256 = \"12\" }", 3, "64 hexadecimal"),
+        ("timeout = 60", "path = \"build\"", 7, "path"),
+        ("timeout = 60", "path = \"/\"", 7, "path"),
+        ("timeout = 60", "path = \"/a/../b\"", 7, "path"),
+        ("timeout = 60", "compiler = \"../cc\"", 7, "compiler"),
+        ("timeout = 60", "tools = [\"\"]", 7, "tools"),
+        ("timeout = 60", "finish = 1", 7, "finish"),
         ("60", "0", 7, "timeout"),
         ("FLAVOUR", "CC", 10, "environment.CC"),
         ("{ program = \"./first\" }", "\"gcc\"", 13, "first"),
@@ -42,9 +50,26 @@ fn a_missing_program_or_source_names_its_line_and_key() {
 
 #[test]
 fn a_recipe_means_the_same_however_it_is_saved() {
-    let clean = parse(RECIPE).unwrap();
+    let meaning = |text: &str| Recipe { text: String::new(), ..parse(text).unwrap() };
     for saved in [format!("\u{feff}{RECIPE}"), RECIPE.replace('\n', "\r\n"), RECIPE.trim_end().replace(" = ", "\t=\t")]
     {
-        assert_eq!(parse(&saved).unwrap(), clean);
+        assert_eq!(meaning(&saved), meaning(RECIPE));
+    }
+}
+
+#[test]
+fn stored_recipes_of_version_1_still_work() {
+    let toy = toy();
+    toy.write("recipe.toml", include_str!("../stored/recipe-v1.toml"));
+    audit(&toy, &["suspect"]).expect(0, "byte for byte");
+    let tcc = parse(include_str!("../stored/recipe-v1-tcc.toml")).unwrap();
+    assert_eq!((tcc.trusted.len(), tcc.compiler.exclude.len(), tcc.compiler.compiler), (2, 2, None));
+}
+
+#[test]
+fn the_recipes_that_we_ship_can_be_read() {
+    for name in ["go", "tcc"] {
+        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../recipes/{name}.toml"));
+        assert_eq!(Recipe::read(&file).unwrap().name, name);
     }
 }

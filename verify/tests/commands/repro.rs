@@ -1,14 +1,14 @@
-use crate::scratch::{Run, Scratch, has};
+use crate::scratch::{Run, Scratch, has, has_supervisor};
 use serde_json::json;
 
-fn project() -> Scratch {
+pub fn project() -> Scratch {
     let project = Scratch::new();
     project.write("source/a.txt", "a");
     project.write("source/b.txt", "b");
     project
 }
 
-fn repro(project: &Scratch, flags: &[&str], build: &str) -> Run {
+pub fn repro(project: &Scratch, flags: &[&str], build: &str) -> Run {
     let usual = ["repro", "--artifact", "out", "--source", "source", "--json", "report.json", "--logs", "logs"];
     project.run(&[&usual, flags, &["--", "sh", "-c", build]].concat())
 }
@@ -55,53 +55,123 @@ fn the_size_of_the_environment_is_not_blamed_for_an_address() {
 
 #[test]
 fn factors_that_matter_only_together_are_found() {
-    let build = r#"if [ "$(umask)$TZ" = 0077LINT-14 ]; then echo rare; else echo usual; fi >out"#;
+    let build = r#"if [ "$(umask)$(date +%z)" = 0077+1400 ]; then echo rare; else echo usual; fi >out"#;
     assert_causes(&project(), build, &["timezone", "umask"]);
 }
 
 #[test]
-fn a_held_clock_shows_a_date() {
-    if has("faketime --version") {
-        assert_causes(&project(), "date -u '+%Y %s' >out", &["time"]);
+fn the_user_the_host_and_the_processors_change_however_they_are_asked() {
+    let questions = [
+        ("user", "id -u; whoami; id -gn; stat -c %U a.txt"),
+        ("host", "uname -n; cat /proc/sys/kernel/hostname"),
+        ("cpus", "nproc; nproc --all; getconf _NPROCESSORS_ONLN; grep -c ^processor /proc/cpuinfo; grep -c ^cpu /proc/stat"),
+        ("timezone", "date -d @0 +%z; env -u TZ date -d @0 +%z"),
+        ("time", "date -u +%Y; touch new; date -u -r new +%Y"),
+    ];
+    let project = project();
+    let build: String = questions.iter().flat_map(|it| it.1.split("; ")).map(|it| format!("{it} >>out; ")).collect();
+    if !has_supervisor() {
+        return;
+    }
+    let run = repro(&project, &[], &build).expect(1, "not reproducible");
+    if run.report["not_varied"].to_string().contains("one processor") || !has("test -e /etc/localtime") {
+        return eprintln!("skipped: this test needs two processors and tzdata");
+    }
+    assert_eq!(run.report["causes"], json!(["time", "timezone", "cpus", "user", "host"]));
+    // Each answer is a line, and each must have changed.
+    let rows = run.report["comparisons"][0]["changes"][0]["hunks"][0]["rows"].as_array().unwrap();
+    assert!(rows.iter().all(|row| row["changed"] == true), "{}", run.text);
+}
+
+#[test]
+fn a_static_program_sees_the_moved_clock_and_its_waits_still_end() {
+    let project = project();
+    project.write("clock.c", include_str!("../toy/clock.c"));
+    if has_supervisor() && has(&format!("cd \"{}\" && gcc -static -pthread clock.c -o source/clock", project.path("").display())) {
+        let run = repro(&project, &["--binary-input", "clock", "--timeout", "60"], "./clock >out");
+        assert_eq!((run.status, &run.report["causes"]), (1, &json!(["time"])), "{}", run.text);
+        assert_eq!(run.text.lines().filter(|line| line.contains(" + ") && line.contains("year")).count(), 3, "{}", run.text);
     }
 }
 
 #[test]
-fn the_real_clock_is_found_beside_another_cause() {
-    let run = repro(&project(), &["--real-clock"], "{ date +%s; umask; } >out").expect(1, "not reproducible");
-    // On a machine too busy for two builds in a second, the tool rightly says less.
-    let too_busy = run.report["notes"].to_string().contains("do not fit in one second");
-    assert_eq!(run.report["causes"], json!(["time", if too_busy { "unstable" } else { "umask" }]));
+fn a_fine_timestamp_is_told_from_chance_and_found_beside_another_cause() {
+    if has_supervisor() {
+        assert_causes(&project(), "touch new; { date +%s%N; stat -c %.9Y new; umask; } >out", &["time", "umask"]);
+        assert_causes(&project(), "head -c 16 /dev/urandom >out", &["unstable"]);
+        assert_causes(&project(), "echo $$ >out", &["unstable"]);
+        repro(&project(), &["--hold", "time"], "date -u +%s%N >out").expect(0, "is reproducible");
+    }
 }
 
 #[test]
-fn a_slow_build_without_faketime_may_be_either() {
-    let run = repro(&project(), &["--real-clock"], "sleep 0.55; date +%s >out").expect(1, "do not fit in one second");
+fn a_clock_that_is_left_alone_is_not_claimed_as_varied() {
+    let run = repro(&project(), &["--real-clock"], "date +%s >out").expect(1, "cannot be told apart");
     assert_eq!(run.report["causes"], json!(["time", "unstable"]));
+    assert_eq!(run.report["not_varied"][0]["name"], "time");
 }
 
 #[test]
-fn builds_that_libfaketime_would_upset_still_get_a_verdict() {
-    let build = "rustc -V >out; env | grep FAKETIME_SHARED >>out; true";
-    repro(&project(), &["--timeout", "60"], build).expect(0, "is reproducible");
-    repro(&project(), &[], r#"[ -z "$FAKETIME" ] && echo done >out"#).expect(0, "is reproducible");
-}
-
-#[test]
-fn chance_is_unstable() {
-    assert_causes(&project(), "head -c 16 /dev/urandom >out", &["unstable"]);
-}
-
-#[test]
-fn repeating_catches_a_rare_difference() {
+fn a_cheap_build_is_repeated_until_luck_is_unlikely() {
     let project = project();
-    let count = project.path("count");
-    let build = format!(r#"echo >>"{0}"; [ "$(wc -l <"{0}")" = 6 ]; echo $? >out"#, count.display());
-    repro(&project, &[], &build).expect(0, "is reproducible");
-    assert_eq!(
-        repro(&project, &["--repeat", "3"], &build).expect(1, "not reproducible").report["causes"],
-        json!(["unstable"])
-    );
+    repro(&project, &[], "echo >out").expect(0, "11 builds").expect(0, "once in 1024");
+    repro(&project, &["--repeat", "7"], "echo >out").expect(0, "14 builds");
+    // Three values, so that this test itself fails by chance once in 59,000 runs.
+    let run = repro(&project, &[], "echo $(($(od -An -N1 -tu1 /dev/urandom) % 3)) >out").expect(1, "unstable");
+    assert!(run.report["causes"].to_string().contains("unstable"));
+}
+
+#[test]
+fn permissions_count_in_a_folder_but_not_for_a_lone_file() {
+    assert_causes(&project(), "mkdir out; echo data >out/file", &["umask"]);
+    repro(&project(), &[], "echo data >out").expect(0, "is reproducible");
+}
+
+#[test]
+fn make_sees_which_file_is_newer() {
+    let project = project();
+    project.write("source/version", "old");
+    project.write("source/Makefile", "out: version\n\tcp version out\nversion: stamp\n\tcp stamp version\nstamp:\n\tumask >stamp\n");
+    if has("make --version") {
+        assert_causes(&project, "make", &["umask"]);
+    }
+}
+
+#[test]
+fn objects_that_were_in_the_source_give_no_verdict() {
+    let project = project();
+    project.write("source/old/p.o", b"\x7fELF stale");
+    for build in ["cat old/p.o >out", "mv old/p.o q.o; touch q.o; cat q.o >out", "ln old/p.o out"] {
+        repro(&project, &[], build).expect(2, "old/p.o, compiled code that was already in the source");
+    }
+    repro(&project, &["--binary-input", "old"], "cat old/p.o >out").expect(0, "old, which --binary-input names");
+    if has_supervisor() {
+        let original = format!("cat \"{}\" >out", project.path("source/old/p.o").display());
+        repro(&project, &[], &original).expect(2, "used old/p.o");
+        repro(&project, &[], "rm old/p.o; echo new >old/p.o; cat old/p.o >out").expect(0, "is reproducible");
+    }
+}
+
+#[test]
+fn a_published_artifact_is_rebuilt_where_it_was_built() {
+    let project = project();
+    let place = project.path("build/pkg-1.0");
+    project.write("published", format!("{}\n", place.display()));
+    let flags = ["--expect", "published", "--at", place.to_str().unwrap()];
+    let report = repro(&project, &flags, "pwd >out").expect(0, "out rebuilds to the published").report;
+    assert_eq!(report["varied"], json!([]));
+    assert!(!project.path("build").exists());
+    project.run(&["keygen", "-o", "key"]).expect(0, "wrote");
+    project.run(&["attest", "report.json", "--key", "key", "-o", "signed"]).expect(0, "attests");
+    project.run(&["check", "signed", "--key", "key.pub", "published"]).expect(0, "good");
+
+    let run = repro(&project, &flags[..2], "pwd >out").expect(1, "does not rebuild").expect(1, "with --at");
+    assert_eq!(run.report["causes"], json!(["path"]));
+    repro(&project, &flags, "echo other >out").expect(1, "came from another source");
+    if has_supervisor() {
+        let copy = format!("cp \"{}\" out", project.path("published").display());
+        repro(&project, &flags, &copy).expect(2, "has rebuilt nothing");
+    }
 }
 
 #[test]

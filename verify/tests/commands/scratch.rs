@@ -1,10 +1,12 @@
 //! A temporary folder to run `moth-verify` in.
 
+use moth_verify::isolate::{logs::Logs, supervisor::Supervisor};
 use serde_json::Value;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::OnceLock;
 
 pub struct Scratch {
     folder: tempfile::TempDir,
@@ -44,6 +46,11 @@ impl Scratch {
         assert!(Command::new("sh").args(["-ec", command]).current_dir(self.path("")).status().unwrap().success());
     }
 
+    /// Puts the scratch folder `bin` first on the `PATH` of later runs.
+    pub fn search_bin(&mut self) {
+        self.variables.push(("PATH", format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap())));
+    }
+
     /// `report` is what the run left in `report.json`.
     pub fn run(&self, arguments: &[&str]) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_moth-verify"));
@@ -64,6 +71,20 @@ impl Run {
         assert!(all.contains(words), "no {words:?} in {all}");
         self
     }
+}
+
+/// Whether the kernel allows all of the supervisor. If not, the test says that it skips.
+pub fn has_supervisor() -> bool {
+    static IS_WHOLE: OnceLock<bool> = OnceLock::new();
+    let is_whole = *IS_WHOLE.get_or_init(|| {
+        let logs = tempfile::tempdir().unwrap();
+        let supervisor = Supervisor::new(&std::env::temp_dir(), Logs::new(Some(logs.path())).unwrap()).unwrap();
+        supervisor.abilities.tracing && supervisor.abilities.can_confine()
+    });
+    if !is_whole {
+        eprintln!("skipped: this test needs namespaces and ptrace");
+    }
+    is_whole
 }
 
 /// Whether a command that a test needs works here. If not, the test says that it skips.
