@@ -1,11 +1,11 @@
 //! One arm of an audit: a trusted compiler, and the chain of compilers that descends from it.
 
 use super::plan::{Input, Plan};
-use crate::isolate::product::Product;
 use super::recipe::{Origin, Placed, Trusted};
 use super::suspect::Suspect;
 use super::workshop::{Compiler, Job, Purpose, Workshop};
 use crate::diff::artifact_at;
+use crate::isolate::product::Product;
 use crate::report::Artifact;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
@@ -131,5 +131,7 @@ pub fn as_compiler(product: &Product, input: &Input) -> Result<Compiler> {
 
 fn installed(program: &Placed<PathBuf>, workshop: &Workshop) -> Result<PathBuf> {
     let name = program.value.display();
-    workshop.find_program(&program.value).with_context(|| format!("{}: there is no program \"{name}\" to run", program.place))
+    workshop
+        .find_program(&program.value)
+        .with_context(|| format!("{}: there is no program \"{name}\" to run", program.place))
 }

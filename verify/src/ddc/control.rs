@@ -6,8 +6,8 @@
 
 use super::arm::Arm;
 use super::plan::Plan;
-use crate::isolate::product::Product;
 use super::workshop::{Compiler, Job, Purpose, Workshop};
+use crate::isolate::product::Product;
 use anyhow::{Result, ensure};
 
 const IDLE_COMPILER: &str = "#!/bin/sh\n";

@@ -2,11 +2,11 @@
 
 use super::arm::{Arm, as_compiler};
 use super::plan::{Library, Plan};
-use crate::isolate::product::Product;
 use super::resemblance;
 use super::suspect::Suspect;
 use super::workshop::{Job, Purpose, Workshop};
 use crate::diff::Comparison;
+use crate::isolate::product::Product;
 use crate::report::{self, Report, Verdict};
 use crate::wording::in_words;
 use anyhow::{Context, Result, ensure};
@@ -173,7 +173,13 @@ impl Judge<'_> {
     }
 
     /// A back door in the library that a compiler holds would not show in a build that names the source's library.
-    fn holds_true_library(&self, suspect: &Suspect, stage: usize, library: &Library, report: &mut Report) -> Result<bool> {
+    fn holds_true_library(
+        &self,
+        suspect: &Suspect,
+        stage: usize,
+        library: &Library,
+        report: &mut Report,
+    ) -> Result<bool> {
         let product = self.work_of(suspect, stage, &library.command, " with its own library")?;
         if product != *self.result(stage) {
             report.comparisons.push(self.compare(stage, "built with the suspect's library", &product)?);
@@ -183,7 +189,8 @@ impl Judge<'_> {
         let (honest, held) = (self.result(stage).bytes(None), suspect.product.bytes(None));
         let is_altered = |text: &[u8]| memmem::find(&honest, text).is_some() && memmem::find(&held, text).is_none();
         let files = self.plan.inputs[0].source.files().filter(|(path, _)| path.starts_with(library.folder));
-        let altered: Vec<_> = files.filter(|file| is_altered(file.1)).map(|file| file.0.display().to_string()).collect();
+        let altered: Vec<_> =
+            files.filter(|file| is_altered(file.1)).map(|file| file.0.display().to_string()).collect();
         if altered.is_empty() {
             report.shown.push("It built the same with the library inside it, which has the source's text.".into());
         } else {

@@ -36,9 +36,15 @@ pub fn remedies(comparison: &Comparison) -> Vec<String> {
         for cause in &file.causes {
             let evidence = &cause.evidence;
             remedies.push(match cause.name.as_str() {
-                "stripping" => format!("One is stripped: {evidence}. The recipe's `finish` can do that too, as in {STRIP}."),
-                "build-path" => format!("It was built in another folder: {evidence}. Name that one as the recipe's `path`."),
-                "timestamp" => format!("It holds another time: {evidence}. Set SOURCE_DATE_EPOCH in the recipe's [environment]."),
+                "stripping" => {
+                    format!("One is stripped: {evidence}. The recipe's `finish` can do that too, as in {STRIP}.")
+                }
+                "build-path" => {
+                    format!("It was built in another folder: {evidence}. Name that one as the recipe's `path`.")
+                }
+                "timestamp" => {
+                    format!("It holds another time: {evidence}. Set SOURCE_DATE_EPOCH in the recipe's [environment].")
+                }
                 "debugging-data" if !file.causes.iter().any(|it| it.name == "build-path" || it.name == "stripping") => {
                     format!(
                         "Its debugging data differs. That holds the folder of the build, which the recipe's `path` \

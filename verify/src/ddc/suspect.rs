@@ -1,8 +1,8 @@
 //! The compiler under suspicion, and how to know it again: a build that uses it proves nothing about it.
 
-use crate::isolate::product::Product;
 use crate::isolate::base::first_bytes;
 use crate::isolate::folders::Temporary;
+use crate::isolate::product::Product;
 use crate::isolate::programs::is_executable;
 use crate::isolate::source::binaries::is_compiled;
 use crate::report::Artifact;
@@ -42,7 +42,8 @@ impl Suspect {
     }
 
     pub(super) fn holds_file(&self, path: &Path) -> bool {
-        let has_size = path.metadata().is_ok_and(|metadata| metadata.is_file() && self.code.contains_key(&metadata.len()));
+        let has_size =
+            path.metadata().is_ok_and(|metadata| metadata.is_file() && self.code.contains_key(&metadata.len()));
         has_size && fs::read(path).is_ok_and(|bytes| self.holds(&bytes))
     }
 }

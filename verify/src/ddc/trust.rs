@@ -14,7 +14,9 @@ pub fn describe(plan: &Plan, arms: &[Arm], workshop: &Workshop, report: &mut Rep
     base.describe(arms.len(), report);
     let is_watched = workshop.supervisor.abilities.tracing;
     if is_watched {
-        report.shown.push("$CC ran in every stage, and beside it only ordinary build tools and those that the recipe lists.".into());
+        report.shown.push(
+            "$CC ran in every stage, and beside it only ordinary build tools and those that the recipe lists.".into(),
+        );
     }
     if plan.from_recipe {
         report.shown.push("The result depends on $CC: in a control run where it does nothing, that changes.".into());

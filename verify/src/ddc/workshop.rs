@@ -3,10 +3,10 @@
 
 use super::conduct::{Conduct, Rules, ordinary_tools};
 use super::plan::{Input, Plan};
-use crate::isolate::product::Product;
 use super::suspect::Suspect;
 use crate::isolate::base::Base;
 use crate::isolate::folders::copy;
+use crate::isolate::product::Product;
 use crate::isolate::programs::{find_program, make_executable};
 use crate::isolate::progress;
 use crate::isolate::source::Checkout;
@@ -127,7 +127,8 @@ impl<'a> Workshop<'a> {
             forbids: Some(&forbids),
             ..Step::default()
         };
-        let seen = self.supervisor.run(&bench, &step).with_context(|| format!("the step \"{}\" was stopped", job.label))?;
+        let seen =
+            self.supervisor.run(&bench, &step).with_context(|| format!("the step \"{}\" was stopped", job.label))?;
         progress(&format!("  {}: {:.1} s", job.label, started.elapsed().as_secs_f64()));
         let conduct = self.examine(job, &seen.record, &own)?;
         Ok(Outcome { failure: seen.failure, output: self.collect(&bench.work.join("out"))?, conduct })
@@ -177,10 +178,13 @@ impl<'a> Workshop<'a> {
             ("LC_ALL", "C".into()),
             ("TZ", "UTC0".into()),
         ];
-        let search = if self.narrows_search(job) { work.join("bin").into() } else { std::env::join_paths(&self.search)? };
+        let search =
+            if self.narrows_search(job) { work.join("bin").into() } else { std::env::join_paths(&self.search)? };
         let compiler = job.compiler.map(|compiler| match compiler {
             Compiler::Installed(path) => ("CC", path.into()),
-            Compiler::Built(_, entry) => ("CC", entry.iter().fold(work.join("compiler"), |top, it| top.join(it)).into()),
+            Compiler::Built(_, entry) => {
+                ("CC", entry.iter().fold(work.join("compiler"), |top, it| top.join(it)).into())
+            }
         });
         let given = self.plan.environment.iter().map(|(name, value)| (name.as_str(), value.clone()));
         let own = [("PATH", search), ("OUT", work.join("out").into())].into_iter().chain(compiler);

@@ -2,12 +2,12 @@
 //!
 //! Each claim that the demo prints has just been checked, and it stops at the first that does not hold.
 
-use crate::ddc::plan::Plan;
 use crate::ddc;
+use crate::ddc::plan::Plan;
 use crate::diff::{Action, Change};
+use crate::isolate::folders::Temporary;
 use crate::isolate::programs::write_program;
 use crate::isolate::source::{Checkout, Source};
-use crate::isolate::folders::Temporary;
 use crate::report::{Artifact, Verdict};
 use anyhow::{Context, Result, ensure};
 use std::fs;

@@ -1,7 +1,7 @@
 //! What a build made: a file or a folder, kept where no step can change it, and known by its digest.
 
-use crate::diff::{Comparison, artifact_at, compare_paths, read};
 use super::folders::{Temporary, copy};
+use crate::diff::{Comparison, artifact_at, compare_paths, read};
 use crate::report::Artifact;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,11 @@ impl Product {
         let folder = store.subfolder()?;
         let path = folder.path().join("product");
         // A suspect may come through a pipe.
-        if original.is_dir() { copy(&original.canonicalize()?, &path)? } else { std::fs::write(&path, read(original)?)? }
+        if original.is_dir() {
+            copy(&original.canonicalize()?, &path)?
+        } else {
+            std::fs::write(&path, read(original)?)?
+        }
         Ok(Product { digest: artifact_at("", &path)?, path, _folder: Arc::new(folder) })
     }
 

@@ -111,7 +111,9 @@ impl Builder<'_> {
     fn needs<'w>(&self, words: impl Iterator<Item = &'w OsString> + Clone) -> Vec<PathBuf> {
         let is_named = |path: &PathBuf| {
             let path = path.as_os_str().as_bytes();
-            let ends_at = |word: &[u8], end| word.get(end).is_none_or(|it: &u8| !it.is_ascii_alphanumeric() && !b"-_.".contains(it));
+            let ends_at = |word: &[u8], end| {
+                word.get(end).is_none_or(|it: &u8| !it.is_ascii_alphanumeric() && !b"-_.".contains(it))
+            };
             let names_it = |word: &[u8]| memmem::find_iter(word, path).any(|start| ends_at(word, start + path.len()));
             words.clone().any(|word| names_it(word.as_bytes()))
         };

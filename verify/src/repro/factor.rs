@@ -93,7 +93,9 @@ impl Machine {
             Factor::Timezone if self.has_zones => full("12 hours behind UTC, and 14 hours ahead of it"),
             Factor::Timezone => Reach::Partial("tzdata is not installed, so only C programs saw another zone"),
             Factor::Locale => match &self.locale {
-                Some(other) if other.starts_with("C.") => full(&format!("C and {other}, which differ only in encoding")),
+                Some(other) if other.starts_with("C.") => {
+                    full(&format!("C and {other}, which differ only in encoding"))
+                }
                 Some(other) => full(&format!("C and {other}")),
                 None => Reach::None("only the C locale is installed"),
             },

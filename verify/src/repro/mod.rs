@@ -51,7 +51,8 @@ pub fn test(options: &Options) -> Result<Report> {
     let options = &Options { binary_inputs, ..options.clone() };
     // An artifact left from an earlier build would pass for a new one, and so would the published one.
     let published = options.published.as_ref().and_then(|path| inside_source(&path.canonicalize().ok()?, options).ok());
-    let source = Source::read(&options.source, &[Some(artifact.clone()), published].into_iter().flatten().collect::<Vec<_>>())?;
+    let source =
+        Source::read(&options.source, &[Some(artifact.clone()), published].into_iter().flatten().collect::<Vec<_>>())?;
     let supervisor = Supervisor::new(&factor::folder_for_builds(), Logs::new(options.logs.as_deref())?)?;
     let builder = Builder {
         supervisor: &supervisor,
@@ -140,10 +141,12 @@ fn refuse_use_of_published(builder: &Builder, published: &Product, name: &str) -
     let original = builder.options.published.as_ref().and_then(|path| path.canonicalize().ok()).unwrap_or_default();
     let bytes = published.bytes(None);
     let has_bytes = |path: &Path| {
-        path.metadata().is_ok_and(|it| it.len() == bytes.len() as u64) && std::fs::read(path).is_ok_and(|it| it == bytes)
+        path.metadata().is_ok_and(|it| it.len() == bytes.len() as u64)
+            && std::fs::read(path).is_ok_and(|it| it == bytes)
     };
     let seen = builder.seen.borrow();
-    let used = seen.base.files_only_read().find(|path| path.starts_with(&original) || (!bytes.is_empty() && has_bytes(path)));
+    let used =
+        seen.base.files_only_read().find(|path| path.starts_with(&original) || (!bytes.is_empty() && has_bytes(path)));
     ensure!(used.is_none(), "the build read the published {name}, or a copy of it, so it has rebuilt nothing");
     Ok(())
 }
@@ -164,8 +167,9 @@ fn first_build(builder: &Builder, series: Series) -> Result<Build> {
 fn inside_source(path: &Path, options: &Options) -> Result<PathBuf> {
     let folders = [std::path::absolute(&options.source), options.source.canonicalize()];
     let relative = folders.iter().flatten().find_map(|folder| path.strip_prefix(folder).ok());
-    inner_path(relative.unwrap_or(path))
-        .with_context(|| format!("{} must lie inside the source, since each build runs in a copy of it", path.display()))
+    inner_path(relative.unwrap_or(path)).with_context(|| {
+        format!("{} must lie inside the source, since each build runs in a copy of it", path.display())
+    })
 }
 
 fn choose_factors(machine: &Machine, held: &[Factor], report: &mut Report) -> Vec<Factor> {
@@ -230,7 +234,9 @@ fn describe(builder: &Builder, report: &mut Report) {
          programs, libraries and files that it used."
             .into(),
     ];
-    report.trusted.extend(options.binary_inputs.iter().map(|path| format!("{}, which --binary-input names.", path.display())));
+    report
+        .trusted
+        .extend(options.binary_inputs.iter().map(|path| format!("{}, which --binary-input names.", path.display())));
 }
 
 fn installed_program(word: &OsString) -> Option<Artifact> {

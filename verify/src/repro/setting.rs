@@ -155,7 +155,10 @@ impl Substitutes<'_> {
 
     fn of_user(&mut self, number: u32, work: &Path) -> std::io::Result<()> {
         let home = work.join("home");
-        self.prepend("/etc/passwd", format!("{OTHER_NAME}:x:{number}:{number}:Somebody Else:{}:/bin/sh\n", home.display()))?;
+        self.prepend(
+            "/etc/passwd",
+            format!("{OTHER_NAME}:x:{number}:{number}:Somebody Else:{}:/bin/sh\n", home.display()),
+        )?;
         self.prepend("/etc/group", format!("{OTHER_NAME}:x:{number}:\n"))
     }
 
@@ -169,7 +172,9 @@ impl Substitutes<'_> {
     fn of_one_processor(&mut self, number: usize) -> std::io::Result<()> {
         let text = |path| fs::read_to_string(path).unwrap_or_default();
         self.put("/proc/cpuinfo", text("/proc/cpuinfo").split_inclusive("\n\n").next().unwrap_or_default())?;
-        let is_kept = |line: &&str| !line.starts_with("cpu") || line.starts_with("cpu ") || line.starts_with(&format!("cpu{number} "));
+        let is_kept = |line: &&str| {
+            !line.starts_with("cpu") || line.starts_with("cpu ") || line.starts_with(&format!("cpu{number} "))
+        };
         self.put("/proc/stat", text("/proc/stat").split_inclusive('\n').filter(is_kept).collect::<String>())?;
         let Some(processors) = self.place_for("/sys/devices/system/cpu") else { return Ok(()) };
         let topology = processors.join(format!("cpu{number}/topology"));

@@ -117,7 +117,10 @@ fn the_report_lists_what_ran_and_what_the_arms_share() {
     let toy = toy();
     toy.write("settings", "read by the build");
     set_build(&toy, &format!("cat \"{}\" && {BUILD}", toy.path("settings").display()));
-    toy.write("recipe.toml", toy.read("recipe.toml").replace("FLAVOUR = \"plain\"", &format!("HERE = \"{}\"", toy.path("").display())));
+    toy.write(
+        "recipe.toml",
+        toy.read("recipe.toml").replace("FLAVOUR = \"plain\"", &format!("HERE = \"{}\"", toy.path("").display())),
+    );
     let report = audit(&toy, &["suspect"]).expect(0, "the system's folders: settings").report;
     let used = |name: &str| {
         let base = report["base"].as_array().unwrap();

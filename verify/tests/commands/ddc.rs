@@ -1,5 +1,5 @@
-use serde_json::Value;
 use crate::scratch::{Run, Scratch, has, has_supervisor};
+use serde_json::Value;
 
 const SOURCE: &str = include_str!("../toy/toycc.src");
 pub const RECIPE: &str = include_str!("../toy/recipe.toml");

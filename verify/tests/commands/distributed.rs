@@ -35,7 +35,10 @@ fn a_tarball_must_have_its_pinned_digest() {
     let pin = |command: &str| {
         toy.shell(command);
         let sha256 = Artifact::of("", &std::fs::read(toy.path("toy.tar")).unwrap()).sha256;
-        toy.write("recipe.toml", RECIPE.replace("\"source\"", &format!("{{ tarball = 'toy.tar', sha256 = '{sha256}' }}")));
+        toy.write(
+            "recipe.toml",
+            RECIPE.replace("\"source\"", &format!("{{ tarball = 'toy.tar', sha256 = '{sha256}' }}")),
+        );
     };
     for command in ["tar -cf toy.tar source", "tar -czf toy.tar -C source ."] {
         pin(command);
@@ -83,7 +86,10 @@ fn an_honest_compiler_that_was_built_another_way_is_not_accused() {
         int main(int count, char **words) { words[0] = "gcc"; return count > 1 ? execvp("gcc", words) : PLANTED; }"#;
     toy.write("source/cc.c", driver);
     let build = r#""$CC" -g -DVERSION=\"${VERSION:-1.0}\" -DPLANTED=${PLANTED:-0} cc.c -o "$OUT""#;
-    toy.write("recipe.toml", format!("name = 'cc'\nsource = 'source'\nbuild = '{build}'\n[trusted]\ngcc.program = 'gcc'"));
+    toy.write(
+        "recipe.toml",
+        format!("name = 'cc'\nsource = 'source'\nbuild = '{build}'\n[trusted]\ngcc.program = 'gcc'"),
+    );
     let make = |variables: &str| toy.shell(&format!("cd source; CC=gcc OUT=../suspect {variables}; {build}"));
     make("");
     audit(&toy, &["suspect"]).expect(1, "has the same code").expect(1, "the recipe's `path`");

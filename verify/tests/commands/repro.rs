@@ -64,7 +64,10 @@ fn the_user_the_host_and_the_processors_change_however_they_are_asked() {
     let questions = [
         ("user", "id -u; whoami; id -gn; stat -c %U a.txt"),
         ("host", "uname -n; cat /proc/sys/kernel/hostname"),
-        ("cpus", "nproc; nproc --all; getconf _NPROCESSORS_ONLN; grep -c ^processor /proc/cpuinfo; grep -c ^cpu /proc/stat"),
+        (
+            "cpus",
+            "nproc; nproc --all; getconf _NPROCESSORS_ONLN; grep -c ^processor /proc/cpuinfo; grep -c ^cpu /proc/stat",
+        ),
         ("timezone", "date -d @0 +%z; env -u TZ date -d @0 +%z"),
         ("time", "date -u +%Y; touch new; date -u -r new +%Y"),
     ];
@@ -87,10 +90,17 @@ fn the_user_the_host_and_the_processors_change_however_they_are_asked() {
 fn a_static_program_sees_the_moved_clock_and_its_waits_still_end() {
     let project = project();
     project.write("clock.c", include_str!("../toy/clock.c"));
-    if has_supervisor() && has(&format!("cd \"{}\" && gcc -static -pthread clock.c -o source/clock", project.path("").display())) {
+    if has_supervisor()
+        && has(&format!("cd \"{}\" && gcc -static -pthread clock.c -o source/clock", project.path("").display()))
+    {
         let run = repro(&project, &["--binary-input", "clock", "--timeout", "60"], "./clock >out");
         assert_eq!((run.status, &run.report["causes"]), (1, &json!(["time"])), "{}", run.text);
-        assert_eq!(run.text.lines().filter(|line| line.contains(" + ") && line.contains("year")).count(), 3, "{}", run.text);
+        assert_eq!(
+            run.text.lines().filter(|line| line.contains(" + ") && line.contains("year")).count(),
+            3,
+            "{}",
+            run.text
+        );
     }
 }
 
@@ -131,7 +141,10 @@ fn permissions_count_in_a_folder_but_not_for_a_lone_file() {
 fn make_sees_which_file_is_newer() {
     let project = project();
     project.write("source/version", "old");
-    project.write("source/Makefile", "out: version\n\tcp version out\nversion: stamp\n\tcp stamp version\nstamp:\n\tumask >stamp\n");
+    project.write(
+        "source/Makefile",
+        "out: version\n\tcp version out\nversion: stamp\n\tcp stamp version\nstamp:\n\tumask >stamp\n",
+    );
     if has("make --version") {
         assert_causes(&project, "make", &["umask"]);
     }

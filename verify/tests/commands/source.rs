@@ -13,7 +13,8 @@ fn git_is_asked_about_the_source_itself_and_its_failure_is_told() {
     }
     let mut toy = toy();
     toy.shell("git init -q other; cd source; git init -q; git add .; echo >new.src; echo >gone; git add gone; rm gone");
-    let report = audit(&toy, &["suspect"]).expect(0, "does not track it: new.src").expect(0, "ordinary file: gone").report;
+    let report =
+        audit(&toy, &["suspect"]).expect(0, "does not track it: new.src").expect(0, "ordinary file: gone").report;
     toy.variables.push(("GIT_DIR", toy.path("other/.git").display().to_string()));
     toy.variables.push(("GIT_INDEX_FILE", toy.path("other/index").display().to_string()));
     assert_eq!(audit(&toy, &["suspect"]).expect(0, "byte for byte").report["sources"], report["sources"]);
@@ -28,7 +29,8 @@ fn a_submodule_is_taken_in_if_it_is_there_and_named_if_not() {
     }
     let project = project();
     project.write("source/part/c.txt", "c");
-    project.shell(&format!("cd source/part; git init -q; git add .; {COMMIT}; cd ..; git init -q; git add . 2>/dev/null"));
+    project
+        .shell(&format!("cd source/part; git init -q; git add .; {COMMIT}; cd ..; git init -q; git add . 2>/dev/null"));
     repro(&project, &[], "cat part/c.txt >out").expect(0, "is reproducible");
     project.shell("rm -rf source/part/.git");
     repro(&project, &[], "test ! -e part/c.txt && echo >out").expect(0, "not checked out: part");

@@ -40,7 +40,8 @@ fn no_process_outlives_its_step_or_the_time_limit() {
                 let daemon = format!("(setsid sleep {seconds} &); sleep 0.1");
                 repro(&project, &[], &format!("{daemon}; exit 3")).expect(2, "exit status: 3");
                 assert!(!is_running(&seconds), "{mode:?}");
-                repro(&project, &["--timeout", "1"], &format!("{daemon}; sleep {seconds}")).expect(2, "time limit of 1 s");
+                repro(&project, &["--timeout", "1"], &format!("{daemon}; sleep {seconds}"))
+                    .expect(2, "time limit of 1 s");
                 assert!(!is_running(&seconds), "{mode:?}");
             });
         }
@@ -132,7 +133,8 @@ fn a_32_bit_program_is_watched_too() {
     let assemble = "as --32 open.s -o open.o && ld -m elf_i386 open.o -o source/open && source/open";
     if has_supervisor() && has(&format!("cd \"{}\" && {assemble}", project.path("").display())) {
         repro(&project, &["--binary-input", "open"], "./open && echo >out").expect(2, "used old.o");
-        let report = repro(&project, &["--binary-input", "open"], "rm old.o; ./open && echo >out").expect(0, "32-bit").report;
+        let report =
+            repro(&project, &["--binary-input", "open"], "rm old.o; ./open && echo >out").expect(0, "32-bit").report;
         assert!(!report["varied"].to_string().contains("\"time\""));
     }
 }

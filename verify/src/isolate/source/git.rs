@@ -111,7 +111,8 @@ impl Source {
 
 /// Whether a variable would point git at another repository, index or work tree than a folder's own.
 pub fn redirects_git(name: &OsStr) -> bool {
-    let places = ["DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "CEILING_DIRECTORIES", "NAMESPACE"];
+    let places =
+        ["DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "CEILING_DIRECTORIES", "NAMESPACE"];
     name.to_str().and_then(|name| name.strip_prefix("GIT_")).is_some_and(|name| places.contains(&name))
 }
 

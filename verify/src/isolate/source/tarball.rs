@@ -24,7 +24,8 @@ impl Source {
         let top = first.filter(holds_all).unwrap_or_default();
         let inner = |(path, content): (PathBuf, _)| Some((inner_path(path.strip_prefix(&top).ok()?)?, content));
         let entries = members.into_iter().filter_map(inner).filter(|(path, _)| !is_listed(path, exclude)).collect();
-        let notes = vec![format!("The source is the tarball {}, with the SHA-256 {found}.", crate::wording::label(tarball))];
+        let notes =
+            vec![format!("The source is the tarball {}, with the SHA-256 {found}.", crate::wording::label(tarball))];
         Ok(Source { origin: tarball.canonicalize()?, from_git: false, notes, entries })
     }
 }
@@ -56,7 +57,8 @@ fn members(tar: &[u8]) -> Result<BTreeMap<PathBuf, Content>> {
         members.insert(path, content);
     }
     for path in members.keys() {
-        let in_folders = path.ancestors().skip(1).all(|above| matches!(members.get(above), None | Some(Content::Folder)));
+        let in_folders =
+            path.ancestors().skip(1).all(|above| matches!(members.get(above), None | Some(Content::Folder)));
         ensure!(in_folders, "{} lies inside a link or a file", path.display());
     }
     ensure!(!members.is_empty(), "it is empty");

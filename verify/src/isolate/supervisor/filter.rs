@@ -122,11 +122,8 @@ pub fn install(step: &Step, abilities: Abilities) -> nix::Result<()> {
         Call::Time | Call::TimeOfDay | Call::ClockTime | Call::Deadline(..) => step.guise.clock != Clock::Real,
         Call::Status(..) => step.guise.clock.changes_file_times(),
     };
-    let mut code = vec![
-        load(NUMBER),
-        jump(libc::BPF_JSET, X32, 0, 1),
-        give(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32),
-    ];
+    let mut code =
+        vec![load(NUMBER), jump(libc::BPF_JSET, X32, 0, 1), give(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32)];
     for (index, rule) in RULES.iter().enumerate().filter(|(_, rule)| is_needed(rule.3)) {
         code.extend(rule.code(index));
     }

@@ -127,7 +127,8 @@ impl Tracee {
 
     fn status(self, field: &str) -> Option<Pid> {
         let status = fs::read(self.proc("status")).ok()?;
-        let number = String::from_utf8_lossy(&status).lines().find_map(|line| line.strip_prefix(field)?.trim().parse().ok());
+        let number =
+            String::from_utf8_lossy(&status).lines().find_map(|line| line.strip_prefix(field)?.trim().parse().ok());
         number.map(Pid::from_raw)
     }
 

@@ -140,7 +140,9 @@ impl Tracer<'_> {
             Call::Open(_) | Call::Status(..) => awaits = true,
             Call::Execute => {}
             Call::Ring => tracee.answer(registers, Err(Errno::ENOSYS))?,
-            Call::Socket | Call::SocketCall if self.step.access != Access::Network => tracee.answer(registers, Err(Errno::EACCES))?,
+            Call::Socket | Call::SocketCall if self.step.access != Access::Network => {
+                tracee.answer(registers, Err(Errno::EACCES))?
+            }
             Call::Socket | Call::SocketCall => self.record.used_network = true,
             Call::Connect(argument) => {
                 let family = tracee.read(*registers.argument(argument), 2).unwrap_or_default();
@@ -165,7 +167,8 @@ impl Tracer<'_> {
                 self.timekeeper.move_file_times(tracee, *before.argument(argument), places)?;
             }
             (Call::Open(argument), descriptor @ 0..) => {
-                let flags = argument.map(|index| *before.argument(index) as i32).or_else(|| tracee.flags_of(descriptor));
+                let flags =
+                    argument.map(|index| *before.argument(index) as i32).or_else(|| tracee.flags_of(descriptor));
                 self.opened(tracee, descriptor, flags.context("a descriptor has no flags")?)?;
             }
             _ => {}

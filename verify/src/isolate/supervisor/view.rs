@@ -240,5 +240,9 @@ fn mount_points() -> Result<Vec<PathBuf>> {
         PathBuf::from(OsString::from_vec(path))
     };
     let table = fs::read("/proc/self/mountinfo")?;
-    Ok(table.split(|&byte| byte == b'\n').filter_map(|line| line.split(|&byte| byte == b' ').nth(4)).map(unescape).collect())
+    Ok(table
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| line.split(|&byte| byte == b' ').nth(4))
+        .map(unescape)
+        .collect())
 }
