@@ -2,9 +2,11 @@
 
 use crate::diff::{compare_bytes, read};
 use crate::isolate::source::{Source, moth};
+use crate::isolate::supervisor::FileId;
 use crate::report::{Arm, Artifact, Report, Verdict};
 use crate::wording::{TRUST_IN_SOURCE, in_words, trust_in_diversity};
 use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -49,17 +51,37 @@ pub fn report(steps: &[Step], results: &[String], source: &Path, expected: Optio
     }
     report.tools.sort_by(|a, b| a.name.cmp(&b.name));
     report.tools.dedup();
-    for name in results {
-        let copies: Vec<_> = steps.iter().zip(&files).filter(|(step, _)| step.name == *name).collect();
-        ensure!(copies.len() > 1, "the result {name} needs two steps of that name to compare");
-        report.results.push(Artifact::of(name, copies[0].1));
-    }
+    let compared = list_results(steps, &files, results, &mut report)?;
     compare_namesakes(steps, &files, &mut report);
     if let Some(file) = expected {
         compare_with_published(file, &mut report)?;
     }
-    explain(&mut report);
+    explain(&compared, &mut report);
     Ok(report)
+}
+
+/// Gives the names of the results that there are two of. Any other was built once, after those.
+fn list_results<'a>(
+    steps: &[Step],
+    files: &[Vec<u8>],
+    results: &'a [String],
+    report: &mut Report,
+) -> Result<Vec<&'a str>> {
+    let mut compared = Vec::new();
+    for name in results {
+        let copies: Vec<_> = steps.iter().zip(files).filter(|(step, _)| step.name == *name).collect();
+        ensure!(!copies.is_empty(), "the result {name} is no step");
+        let distinct = copies.iter().map(|(step, _)| step.path.metadata().map(|metadata| FileId::of(&metadata)));
+        let distinct: BTreeSet<_> = distinct.collect::<Result<_, _>>()?;
+        ensure!(distinct.len() == copies.len(), "two steps of {name} are one file, so comparing them shows nothing");
+        report.results.push(Artifact::of(name, copies[0].1));
+        match copies.len() {
+            1 => report.notes.push(format!("{name} was built once, so no second build was compared with it.")),
+            _ => compared.push(name.as_str()),
+        }
+    }
+    ensure!(!compared.is_empty(), "some result needs two steps of its name to compare");
+    Ok(compared)
 }
 
 /// Only the first difference is explained, since the later ones descend from it.
@@ -109,10 +131,13 @@ fn compare_with_published(file: &Path, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-fn explain(report: &mut Report) {
-    let roots = in_words(report.chain.iter().map(|arm| arm.name.as_str()));
-    let results = in_words(report.results.iter().map(|result| result.name.as_str()));
-    let (agreement, assumption) = match report.chain.len() {
+/// A root counts only if it has reached every result that was compared.
+fn explain(compared: &[&str], report: &mut Report) {
+    let has_all = |arm: &&Arm| compared.iter().all(|name| arm.steps.iter().any(|step| step.name == *name));
+    let roots: Vec<_> = report.chain.iter().filter(has_all).map(|arm| arm.name.clone()).collect();
+    let (count, roots, results) = (roots.len(), in_words(roots), in_words(compared.iter().copied()));
+    let (agreement, assumption) = match count {
+        0 => (format!("The steps that make {results} agree."), "Each root, as none reaches every result.".to_owned()),
         1 => (
             format!("From the {roots} root alone, the chain is stable at {results}."),
             format!(

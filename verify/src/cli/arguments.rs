@@ -143,6 +143,9 @@ pub struct Chain {
     /// The source that the files were built from
     #[arg(long, value_name = "DIR", default_value = ".")]
     pub source: PathBuf,
+    /// A sentence to add to what the report still trusts
+    #[arg(long, value_name = "TEXT")]
+    pub trusted: Vec<String>,
     /// The results' published hashes
     #[arg(long, value_name = "SHA256SUMS")]
     pub expect: Option<PathBuf>,

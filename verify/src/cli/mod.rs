@@ -80,9 +80,13 @@ fn reproduce(arguments: Repro) -> Result<u8> {
 }
 
 fn report_chain(arguments: Chain) -> Result<u8> {
-    let Chain { steps, results, source, expect, saved } = arguments;
+    let Chain { steps, results, source, trusted, expect, saved } = arguments;
     let inputs: Vec<_> = steps.iter().map(|step| &step.path).chain(&expect).chain([&source]).collect();
-    saved.publish("chain", &inputs, || chain::report(&steps, &results, &source, expect.as_deref()))
+    saved.publish("chain", &inputs, || {
+        let mut report = chain::report(&steps, &results, &source, expect.as_deref())?;
+        report.trusted.extend(trusted);
+        Ok(report)
+    })
 }
 
 fn sign(report: &Path, key: &Path, output: &Path) -> Result<u8> {

@@ -15,6 +15,8 @@ const ONE_WITNESS: &str = "so they are one witness and not two; remove one of th
 
 pub struct Arm {
     pub name: String,
+    /// Whether, in some stage, `tools` read more of the source than `$CC` did.
+    pub leans_on_tools: bool,
     root: Artifact,
     /// The machine's programs that did the trusted compiler's work, by their digests.
     root_parts: BTreeMap<String, PathBuf>,
@@ -68,9 +70,11 @@ impl Arm {
             }
         };
         let (root_parts, products) = Default::default();
-        let mut arm = Arm { name: name.to_owned(), root, root_parts, compilers: vec![compiler], products };
+        let mut arm =
+            Arm { name: name.to_owned(), leans_on_tools: false, root, root_parts, compilers: vec![compiler], products };
         for (index, stage) in plan.stages.iter().enumerate() {
             let (product, conduct) = workshop.build(&arm.job(index, "", plan))?;
+            arm.leans_on_tools |= conduct.tools_read_more;
             if index == 0 {
                 let digest = |part: &PathBuf| Ok((artifact_at("", part)?.sha256, part.clone()));
                 arm.root_parts = conduct.compiler_parts.iter().map(digest).collect::<Result<_>>()?;

@@ -29,6 +29,8 @@ pub struct Rules<'a> {
     pub compiler: &'a Path,
     /// The step's own folders.
     pub own: &'a [&'a Path],
+    /// The copy of the source.
+    pub source: &'a Path,
     /// The real paths of the recipe's `tools`.
     pub tools: &'a [PathBuf],
     /// The folders on `PATH`.
@@ -38,6 +40,8 @@ pub struct Rules<'a> {
 #[derive(Default)]
 pub struct Conduct {
     pub ran_compiler: bool,
+    /// Whether `tools` read more of the source than `$CC` did.
+    pub tools_read_more: bool,
     /// The machine's programs that worked as `$CC`, but for ordinary tools, `tools` and scripts' interpreters.
     pub compiler_parts: BTreeSet<PathBuf>,
     /// In the order in which they came.
@@ -75,6 +79,11 @@ impl Rules<'_> {
             }
             roles.push(role);
         }
+        let bytes_read = |role| -> u64 {
+            let files = record.files.values().filter(|file| file.path.starts_with(self.source));
+            files.filter(|file| file.readers.iter().any(|&reader| roles[reader] == role)).map(|file| file.size).sum()
+        };
+        conduct.tools_read_more = bytes_read(Role::Tool) > bytes_read(Role::Compiler);
         // A program can also be copied and then run, or read by a shell.
         let programs = record.programs();
         let is_smuggled = |(id, file): &(&FileId, &Opened)| {
@@ -93,13 +102,13 @@ impl Rules<'_> {
 
     fn role(&self, run: &Run, parent: Role) -> Role {
         // gcc's cc1 is a part of gcc. But a compiler that python3 finds on PATH is no part of python3.
-        let is_command = run.called.parent().is_some_and(|folder| self.search.iter().any(|it| it == folder));
-        let is_part = !is_command || is_ordinary(&run.path);
+        let is_command = |folder: PathBuf| self.search.iter().any(|it| it.canonicalize().is_ok_and(|it| it == folder));
+        let is_part = || is_ordinary(&run.path) || !run.called.with_file_name(".").canonicalize().is_ok_and(is_command);
         match parent {
             Role::Compiler | Role::Stranger => parent,
             _ if run.path.starts_with(self.compiler) => Role::Compiler,
             _ if self.tools.contains(&run.path) => Role::Tool,
-            Role::Tool if is_part && !self.own.iter().any(|folder| run.path.starts_with(folder)) => Role::Tool,
+            Role::Tool if is_part() && !self.own.iter().any(|folder| run.path.starts_with(folder)) => Role::Tool,
             _ => Role::Other,
         }
     }

@@ -93,7 +93,7 @@ fn build_and_judge(plan: &Plan, suspect: Option<&Path>, options: &Options, super
     let workshop = Workshop::new(supervisor, plan, suspect, options.timeout(plan));
     let arms = Arm::build_all(plan, &workshop, suspect)?;
     if plan.from_recipe {
-        control::check(plan, &arms[0], &workshop)?;
+        control::check(plan, &arms, &workshop)?;
     }
     let mut report = Judge { plan, arms: &arms, workshop: &workshop }.report(suspect, options.run_suspect)?;
     trust::describe(plan, &arms, &workshop, &mut report);

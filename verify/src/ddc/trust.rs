@@ -19,7 +19,9 @@ pub fn describe(plan: &Plan, arms: &[Arm], workshop: &Workshop, report: &mut Rep
         );
     }
     if plan.from_recipe {
-        report.shown.push("The result depends on $CC: in a control run where it does nothing, that changes.".into());
+        report
+            .shown
+            .push("The result depends on $CC: control runs in which it does nothing, or fails, do not give it.".into());
     }
     let mut trusted = vec![
         TRUST_IN_SOURCE.into(),

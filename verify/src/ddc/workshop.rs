@@ -2,6 +2,7 @@
 //! refuses a step that used what it may not.
 
 use super::conduct::{Conduct, Rules, ordinary_tools};
+use super::control::PROVES_NOTHING;
 use super::plan::{Input, Plan};
 use super::suspect::Suspect;
 use crate::isolate::base::Base;
@@ -102,8 +103,8 @@ impl<'a> Workshop<'a> {
         if matches!(job.purpose, Purpose::Stage(_)) && self.supervisor.abilities.tracing {
             ensure!(
                 conduct.ran_compiler,
-                "$CC did not compile the source, so the builds prove nothing: the step \"{label}\" never ran it. A \
-                 configure script may want --cc=\"$CC\" in place of CC="
+                "{PROVES_NOTHING}: the step \"{label}\" never ran it. A configure script may want --cc=\"$CC\" in \
+                 place of CC="
             );
         }
         Ok((output, conduct))
@@ -111,7 +112,7 @@ impl<'a> Workshop<'a> {
 
     pub fn run(&self, job: &Job) -> Result<Outcome> {
         let work = &self.supervisor.work;
-        let bench = self.supervisor.bench(&job.input.path.clone().unwrap_or_else(|| work.join("source")))?;
+        let bench = self.supervisor.bench(&self.place_of(job))?;
         let started = Instant::now();
         progress(&format!("  {} ..", job.label));
         self.lay_out(job, &bench).context("cannot copy the source")?;
@@ -132,6 +133,11 @@ impl<'a> Workshop<'a> {
         progress(&format!("  {}: {:.1} s", job.label, started.elapsed().as_secs_f64()));
         let conduct = self.examine(job, &seen.record, &own)?;
         Ok(Outcome { failure: seen.failure, output: self.collect(&bench.work.join("out"))?, conduct })
+    }
+
+    /// Where the job sees the source.
+    fn place_of(&self, job: &Job) -> PathBuf {
+        job.input.path.clone().unwrap_or_else(|| self.supervisor.work.join("source"))
     }
 
     fn is_suspect(&self, file: &Path) -> bool {
@@ -219,7 +225,14 @@ impl<'a> Workshop<'a> {
             Some(Compiler::Installed(path)) => path.canonicalize()?,
             _ => self.supervisor.work.join("compiler"),
         };
-        let conduct = Rules { compiler: &compiler, own, tools: &self.real_tools, search: &self.search }.judge(record);
+        let conduct = Rules {
+            compiler: &compiler,
+            own,
+            source: &self.place_of(job),
+            tools: &self.real_tools,
+            search: &self.search,
+        }
+        .judge(record);
         ensure!(
             conduct.strangers.is_empty() || matches!(job.purpose, Purpose::Root(_)),
             "the step \"{label}\" used {}, which is not $CC, was not built there, and is no ordinary build tool. It \
@@ -233,9 +246,9 @@ impl<'a> Workshop<'a> {
         Ok(conduct)
     }
 
-    /// A link is not followed: it could name any file of ours.
+    /// No link is followed, at `$OUT` or above it: one could name any file of ours.
     fn collect(&self, out: &Path) -> Result<Option<Product>> {
-        let is_there = out.symlink_metadata().is_ok_and(|metadata| metadata.is_file() || metadata.is_dir());
+        let is_there = out.canonicalize().is_ok_and(|real| real == out) && (out.is_file() || out.is_dir());
         let product = is_there.then(|| Product::keep(out, self.supervisor.store())).transpose()?;
         Ok(product.filter(|product| product.size() > 0))
     }

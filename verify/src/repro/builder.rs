@@ -10,7 +10,7 @@ use crate::isolate::progress;
 use crate::isolate::source::Source;
 use crate::isolate::supervisor::{Access, Step, Supervisor};
 use crate::wording::in_words;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use memchr::memmem;
 use std::cell::RefCell;
 use std::ffi::OsString;
@@ -38,6 +38,18 @@ pub struct Seen {
     pub used_network: bool,
     pub saw_real_clock: bool,
 }
+
+/// The command itself failed, in this way.
+#[derive(Debug)]
+pub struct Failed(String);
+
+impl std::fmt::Display for Failed {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "it failed with {}", self.0)
+    }
+}
+
+impl std::error::Error for Failed {}
 
 pub struct Build {
     pub product: Product,
@@ -84,7 +96,7 @@ impl Builder<'_> {
         let outcome = self.supervisor.run(&bench, &step)?;
         let took = started.elapsed();
         if let Some(how) = outcome.failure {
-            bail!("it failed with {how}");
+            return Err(Failed(how).into());
         }
         let made = self.find_artifact(&bench.source)?;
         leftovers.refuse_use(self.machine.abilities.tracing.then_some(&outcome.record), &made)?;

@@ -15,11 +15,11 @@ use crate::isolate::supervisor::{Clock, Supervisor};
 use crate::report::{Arm, Artifact, Report, Variation, Verdict};
 use crate::wording::{in_words, label};
 use anyhow::{Context, Result, ensure};
-use builder::{Build, Builder};
+use builder::{Build, Builder, Failed};
 use clap::ValueEnum;
 pub use factor::Factor;
 use factor::{Machine, Reach};
-use search::{Diagnosis, Search};
+use search::{Diagnosis, Finding, Search};
 use setting::{Series, Zone};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -74,22 +74,24 @@ pub fn test(options: &Options) -> Result<Report> {
 
 fn compare_builds(builder: &Builder, report: &mut Report) -> Result<()> {
     let name = builder.artifact.display().to_string();
-    let factors = choose_factors(builder.machine, &builder.options.held, report);
+    let mut factors = choose_factors(builder.machine, &builder.options.held, report);
     let mut series = plain_series(builder);
     if factors.contains(&Factor::Timezone) {
         series.zones = [Zone::WEST, Zone::EAST];
     }
     let baseline = first_build(builder, series)?;
-    let search = Search { builder, series, baseline: &baseline, factors: &factors };
-    let last = search.look_for_a_difference()?;
+    let last = look_with_fewer(builder, series, &baseline, &mut factors, report)?;
     if builder.seen.borrow().saw_real_clock {
-        retract_time(report);
+        retract(Factor::Time, "a program ran whose clock could not be moved, as with 32-bit ones", report);
     }
     let row = |row: &str, build: &Build| Arm { name: row.to_owned(), steps: vec![build.product.artifact(&name)] };
     report.chain = vec![row("first build", &baseline), row(last.name, &last.build)];
     if last.build.differs_from(&baseline) {
         report.comparisons.push(baseline.product.compare("first build", &last.build.product, last.name)?);
-        let finding = explain(Search { series: last.series, ..search }.diagnose()?, report);
+        let finding = explain(
+            Search { builder, series: last.series, baseline: &baseline, factors: &factors }.diagnose()?,
+            report,
+        );
         (report.verdict, report.headline) = (Verdict::Different, format!("{name} is not reproducible: {finding}."));
     } else {
         let varied = in_words(report.varied.iter().map(|factor| factor.name.as_str()));
@@ -99,6 +101,34 @@ fn compare_builds(builder: &Builder, report: &mut Report) -> Result<()> {
         report.results.push(baseline.product.artifact(&name));
     }
     Ok(())
+}
+
+/// Honest builds may need the true date, for certificates, or to be root. If varying everything breaks the build,
+/// the fewest of such factors are given up.
+fn look_with_fewer(
+    builder: &Builder,
+    series: Series,
+    baseline: &Build,
+    factors: &mut Vec<Factor>,
+    report: &mut Report,
+) -> Result<Finding> {
+    use Factor::{Host, Time, User};
+    let look = |factors: &[Factor]| Search { builder, series, baseline, factors }.look_for_a_difference();
+    let breakage = match look(factors) {
+        Err(error) if error.is::<Failed>() => error,
+        other => return other,
+    };
+    for dropped in [&[Time][..], &[User], &[Host], &[Time, User, Host]] {
+        let fewer: Vec<_> = factors.iter().copied().filter(|factor| !dropped.contains(factor)).collect();
+        if let Some(Ok(finding)) = (fewer.len() < factors.len()).then(|| look(&fewer)) {
+            dropped.iter().for_each(|&factor| retract(factor, "the build fails when it is", report));
+            let names = in_words(dropped.iter().map(|factor| factor.name()));
+            report.warnings.push(format!("The build failed when everything was varied, so {names} had to be held."));
+            *factors = fewer;
+            return Ok(finding);
+        }
+    }
+    Err(breakage)
 }
 
 /// Nothing is varied unless the two differ: a rebuilder repeats the distributor's circumstances on purpose.
@@ -189,10 +219,9 @@ fn choose_factors(machine: &Machine, held: &[Factor], report: &mut Report) -> Ve
     factors
 }
 
-fn retract_time(report: &mut Report) {
-    if let Some(index) = report.varied.iter().position(|varied| varied.name == Factor::Time.name()) {
-        let detail = "a program ran whose clock could not be moved, as with 32-bit ones".to_owned();
-        report.not_varied.push(Variation { detail, ..report.varied.remove(index) });
+fn retract(factor: Factor, reason: &str, report: &mut Report) {
+    if let Some(index) = report.varied.iter().position(|varied| varied.name == factor.name()) {
+        report.not_varied.push(Variation { detail: reason.to_owned(), ..report.varied.remove(index) });
     }
 }
 

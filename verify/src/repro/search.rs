@@ -85,6 +85,7 @@ impl Search<'_> {
             Diagnosis::Unstable if self.factors.contains(&Factor::Time) => {
                 self.diagnose_under_still_clock().unwrap_or(Diagnosis::TimeOrUnstable)
             }
+            Diagnosis::Unstable if self.series.clock == Clock::Real => Diagnosis::TimeOrUnstable,
             diagnosis => diagnosis,
         })
     }

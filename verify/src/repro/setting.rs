@@ -73,7 +73,7 @@ impl Setting<'_> {
     /// The user's own environment is the start, since the build may need it.
     pub fn environment(&self, work: &Path, source: &Path) -> Environment {
         let mut environment: Environment = std::env::vars_os().collect();
-        let unwanted = ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR", "LANGUAGE", "OLDPWD", "TZDIR"];
+        let unwanted = ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR", "GOCACHE", "LANGUAGE", "OLDPWD", "TZDIR"];
         environment.retain(|name, _| !redirects_git(name) && !unwanted.iter().any(|it| name == it));
         let mut set = |name: &str, value: OsString| drop(environment.insert(name.into(), value));
         for (name, folder) in [("CARGO_HOME", cargo_home()), ("RUSTUP_HOME", rustup_home())] {
@@ -81,10 +81,10 @@ impl Setting<'_> {
         }
         set("PWD", source.into());
         set("TMPDIR", work.join("tmp").into());
-        if !self.machine.abilities.namespaces {
-            // What one build left in the user's cache would still be there for the next.
-            set("XDG_CACHE_HOME", work.join("cache").into());
-        }
+        // What comes from a compiler's cache has not been built again.
+        set("XDG_CACHE_HOME", work.join("cache").into());
+        set("CCACHE_DISABLE", "1".into());
+        set("SCCACHE_RECACHE", "1".into());
         set("TZ", if self.machine.has_zones { self.zone().0 } else { self.zone().1 }.into());
         let locale = self.machine.locale.as_deref().filter(|_| self.varies(Factor::Locale)).unwrap_or("C");
         set("LC_ALL", locale.into());

@@ -74,6 +74,8 @@ fn a_build_that_ignores_what_cc_makes_proves_nothing() {
         r#""$CC" --version version; othercc toycc.src "$OUT""#,
         r#""$CC" toycc.src unused && othercc toycc.src "$OUT""#,
         r#"othercc toycc.src "$OUT" && "$CC" probe.src probe"#,
+        r#""$CC" probe.src missing/probe || othercc toycc.src "$OUT""#,
+        r#""$CC" probe.src probe && sh probe && othercc toycc.src "$OUT""#,
     ] {
         set_build(&toy, build);
         add_tools(&toy, "['othercc']");

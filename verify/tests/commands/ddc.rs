@@ -155,6 +155,9 @@ fn a_suspect_from_another_compiler_is_explained_and_may_be_run() {
         assert!(!mark.exists());
         toy.script("linker", &format!("ln -s \"{}\" \"$2\"", clean.display()));
         audit(&toy, &["linker", "--run-suspect"]).expect(2, "left no file");
+        toy.shell("cp suspect out");
+        toy.script("mover", &format!(r#"mv "${{2%/*}}" /tmp/moved && ln -s "{}" "${{2%/*}}""#, toy.path("").display()));
+        audit(&toy, &["mover", "--run-suspect"]).expect(2, "left no file");
     }
     toy.variables.push(("MOTH_VERIFY_NO_NAMESPACES", "1".into()));
     audit(&toy, &["foreign", "--run-suspect"]).expect(2, "needs a sandbox");

@@ -197,3 +197,13 @@ fn an_old_artifact_or_a_failing_build_gives_no_verdict() {
     repro(&project, &[], &format!("ln -s \"{}\" out", project.path("source/out").display())).expect(2, "leads out");
     project.run(&["repro", "--artifact", "../out", "--", "true"]).expect(2, "must lie inside the source");
 }
+
+#[test]
+fn a_build_that_must_be_its_own_user_still_gets_a_verdict() {
+    if has_supervisor() {
+        let run =
+            repro(&project(), &[], r#"[ "$(whoami)" != somebody-else ] && echo >out"#).expect(0, "user had to be held");
+        assert!(!run.report["varied"].to_string().contains("\"user\""));
+    }
+    repro(&project(), &[], r#"[ "$(umask)" = 0022 ] && echo >out"#).expect(2, "name it with --hold");
+}

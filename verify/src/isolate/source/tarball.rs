@@ -1,7 +1,7 @@
 //! A source that is a tarball with a known digest. It is read in memory, so no member can lead a write astray.
 
 use super::{Content, Source, inner_path, is_listed};
-use crate::diff::read;
+use crate::diff::{decompress, read};
 use crate::report::Artifact;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ impl Source {
         let (bytes, name) = (read(tarball)?, tarball.display());
         let found = Artifact::of("", &bytes).sha256;
         ensure!(found.eq_ignore_ascii_case(sha256), "{name} has the SHA-256 {found}, and not the one that is pinned");
-        let members = members(&bytes);
+        let members = decompress(&bytes).and_then(|tar| members(&tar));
         let members = members.with_context(|| format!("cannot read {name} as a tarball"))?;
         let first = members.keys().next().and_then(|path| path.iter().next()).map(PathBuf::from);
         let holds_all = |top: &PathBuf| {

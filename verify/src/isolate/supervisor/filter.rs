@@ -19,7 +19,7 @@ pub enum Call {
     /// A socket for the internet.
     Socket,
     /// i386 has one call for all that sockets do.
-    SocketCall,
+    Sockets,
     /// The kernel would open files for the process, unseen. Programs fall back on plain calls.
     Ring,
     Time,
@@ -96,8 +96,8 @@ const RULES: &[Rule] = &[
     Rule(I386, 11, Always, Call::Execute),                   // execve
     Rule(I386, 358, Always, Call::Execute),                  // execveat
     Rule(I386, 425, Always, Call::Ring),                     // io_uring_setup
-    Rule(I386, 102, Always, Call::SocketCall),               // socketcall
-    Rule(I386, 359, Always, Call::SocketCall),               // socket
+    Rule(I386, 102, Always, Call::Sockets),               // socketcall
+    Rule(I386, 359, Always, Call::Sockets),               // socket
 ];
 
 /// Where `struct seccomp_data` holds its fields.
@@ -118,7 +118,7 @@ pub fn install(step: &Step, abilities: Abilities) -> nix::Result<()> {
         Call::Open(_) | Call::Execute | Call::Ring => true,
         Call::Connect(_) => step.access == Access::Network,
         Call::Socket => step.access != Access::Network && !abilities.namespaces,
-        Call::SocketCall => step.access == Access::Network || !abilities.namespaces,
+        Call::Sockets => step.access == Access::Network || !abilities.namespaces,
         Call::Time | Call::TimeOfDay | Call::ClockTime | Call::Deadline(..) => step.guise.clock != Clock::Real,
         Call::Status(..) => step.guise.clock.changes_file_times(),
     };

@@ -29,11 +29,20 @@ use std::io::{PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 /// What a shell gives for a command that it cannot start.
 const NOT_STARTED: i32 = 127;
+
+/// How long the keeper has to end a step, before it is killed itself.
+const GRACE: Duration = Duration::from_secs(30);
+
+/// A fork holds open any program that another thread is writing, and the kernel will not run such a file. So forks
+/// take turns, and a turn lasts until the child has closed what it inherited.
+static FORKING: Mutex<()> = Mutex::new(());
 
 /// Counts steps, so that no two have the same process numbers.
 static LAUNCHES: AtomicU32 = AtomicU32::new(0);
@@ -56,8 +65,11 @@ impl Launch<'_> {
             // Nothing more is sent: the channel closes when the step is over.
             let is_late = |_: &Pid| keeper.recv_timeout(self.step.timeout) == Err(RecvTimeoutError::Timeout);
             let late = keeper.recv().ok().filter(is_late);
-            if let Some(keeper) = late {
-                let _ = kill(keeper, Signal::SIGTERM);
+            if let Some(pid) = late {
+                let _ = kill(pid, Signal::SIGTERM);
+                if keeper.recv_timeout(GRACE) == Err(RecvTimeoutError::Timeout) {
+                    let _ = kill(pid, Signal::SIGKILL);
+                }
             }
             let ending = tracer.join().expect("the tracer panicked");
             let limit = self.step.timeout.as_secs();
@@ -67,16 +79,20 @@ impl Launch<'_> {
     }
 
     fn start_and_follow(&self, started: &mpsc::Sender<Pid>) -> Result<(i32, Record)> {
+        let turn = FORKING.lock();
+        let (mut closed, closing) = std::io::pipe()?;
         let (gate, mut open_gate) = std::io::pipe()?;
         let (mut complaints, complain) = std::io::pipe()?;
         let serial = LAUNCHES.fetch_add(1, Ordering::Relaxed);
         // SAFETY: see the head of this file.
         let ForkResult::Parent { child: keeper } = unsafe { unistd::fork() }? else {
-            let Err(error) = self.be_keeper(gate, &complain, serial);
+            let Err(error) = self.be_keeper(closing, gate, &complain, serial);
             let _ = write!(&complain, "{error:#}");
             exit(NOT_STARTED)
         };
-        drop(complain);
+        drop((complain, closing));
+        closed.read_to_end(&mut Vec::new())?;
+        drop(turn);
         let seized = if self.abilities.tracing { tracer::seize(keeper) } else { Ok(()) };
         if seized.is_ok() {
             open_gate.write_all(b"!")?;
@@ -93,11 +109,18 @@ impl Launch<'_> {
     }
 
     /// In a new process. Only an error returns, in this process or in one that it forks.
-    fn be_keeper(&self, mut gate: PipeReader, complain: &PipeWriter, serial: u32) -> Result<Infallible> {
+    fn be_keeper(
+        &self,
+        closing: PipeWriter,
+        mut gate: PipeReader,
+        complain: &PipeWriter,
+        serial: u32,
+    ) -> Result<Infallible> {
         unistd::dup2_stdin(File::open("/dev/null")?)?;
         unistd::dup2_stdout(self.log)?;
         unistd::dup2_stderr(self.log)?;
-        close_all_but(&[gate.as_raw_fd(), complain.as_raw_fd()])?;
+        close_all_but(&[closing.as_raw_fd(), gate.as_raw_fd(), complain.as_raw_fd()])?;
+        drop(closing);
         SigSet::all().thread_block()?;
         // An ignored SIGCHLD is inherited, and would hide every exit status.
         // SAFETY: the default action runs no code.
@@ -204,7 +227,6 @@ fn exit(status: i32) -> ! {
     unsafe { libc::_exit(status) }
 }
 
-/// A fork holds all that our other threads have open: their pipes, and programs that they are writing.
 fn close_all_but(kept: &[RawFd]) -> Result<()> {
     let names = fs::read_dir("/proc/self/fd").context("cannot list /proc/self/fd")?.flatten();
     let open: Vec<RawFd> = names.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();

@@ -121,7 +121,7 @@ impl Supervisor {
         let mut supervisor = Supervisor { abilities, work, began, folder, logs };
         supervisor.abilities = Abilities::find(&supervisor)?;
         if !supervisor.abilities.namespaces {
-            supervisor.work = folder_of_user()?.join("work");
+            supervisor.work = folder_of_user()?.canonicalize()?.join("work");
         }
         Ok(supervisor)
     }

@@ -53,6 +53,7 @@ pub struct Run {
 pub struct Opened {
     /// As the step sees it, with all links followed.
     pub path: PathBuf,
+    pub size: u64,
     /// When its bytes, name or permissions last changed.
     pub changed: SystemTime,
     /// The programs that opened it. One that was only run has none.
@@ -62,7 +63,7 @@ pub struct Opened {
 impl Opened {
     pub(super) fn new(path: PathBuf, metadata: &Metadata) -> Opened {
         let changed = Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
-        Opened { path, changed: SystemTime::UNIX_EPOCH + changed, readers: BTreeSet::new() }
+        Opened { path, size: metadata.len(), changed: SystemTime::UNIX_EPOCH + changed, readers: BTreeSet::new() }
     }
 
     /// Whether it is a stored file of the machine, and not in one of the step's `own` folders.

@@ -140,10 +140,10 @@ impl Tracer<'_> {
             Call::Open(_) | Call::Status(..) => awaits = true,
             Call::Execute => {}
             Call::Ring => tracee.answer(registers, Err(Errno::ENOSYS))?,
-            Call::Socket | Call::SocketCall if self.step.access != Access::Network => {
+            Call::Socket | Call::Sockets if self.step.access != Access::Network => {
                 tracee.answer(registers, Err(Errno::EACCES))?
             }
-            Call::Socket | Call::SocketCall => self.record.used_network = true,
+            Call::Socket | Call::Sockets => self.record.used_network = true,
             Call::Connect(argument) => {
                 let family = tracee.read(*registers.argument(argument), 2).unwrap_or_default();
                 self.record.used_network |= [libc::AF_INET, libc::AF_INET6].iter().any(|&it| family == [it as u8, 0]);
@@ -197,7 +197,8 @@ impl Tracer<'_> {
     fn note(&mut self, link: &Path, metadata: &fs::Metadata) -> Result<Option<(FileId, &mut Opened)>> {
         let id = FileId::of(metadata);
         // A file with no name, such as one in memory, was not found on the machine.
-        if self.record.made.contains(&id) || metadata.nlink() == 0 {
+        let is_nameless = metadata.nlink() == 0 && link.read_link()?.as_os_str().as_bytes().ends_with(b" (deleted)");
+        if self.record.made.contains(&id) || is_nameless {
             return Ok(None);
         }
         Ok(Some(match self.record.files.entry(id) {

@@ -70,7 +70,7 @@ pub fn enter(launch: &Launch) -> Result<()> {
     mount_new("tmpfs", &view.root, "mode=755")?;
     bind(&bench.folder.path().join("tmp"), &view.place("/tmp"))?;
     view.add_devices()?;
-    view.add_processes(abilities.own_processes)?;
+    view.add_processes(abilities.own_processes, step.access)?;
     if step.access == Access::System {
         system_folders().try_for_each(|folder| view.show(folder))?;
     } else {
@@ -188,10 +188,16 @@ impl View {
         Ok(())
     }
 
-    fn add_processes(&self, are_own: bool) -> Result<()> {
+    fn add_processes(&self, are_own: bool, access: Access) -> Result<()> {
         let place = self.place("/proc");
         if are_own { mount_new("proc", &place, "") } else { bind(Path::new("/proc"), &place) }?;
-        for setting in KERNEL_SETTINGS.iter().map(|name| place.join(name)).filter(|path| path.exists()) {
+        // A hostile program may change nothing there but its own processes, of which there is one so far.
+        let is_setting = |path: &PathBuf| match access {
+            Access::System => !path.is_symlink() && !path.as_os_str().as_bytes().ends_with(b"/1"),
+            _ => KERNEL_SETTINGS.iter().any(|name| path.ends_with(name)),
+        };
+        let entries: Vec<_> = fs::read_dir(&place)?.flatten().map(|entry| entry.path()).filter(is_setting).collect();
+        for setting in entries {
             bind(&setting, &setting)?;
             make_read_only(&setting)?;
         }
