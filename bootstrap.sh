@@ -246,9 +246,11 @@ seed_root() {
 # so they get a target folder of their own. A wrapper around rustc could hand over anything, so none is used.
 run_cargo() {
     separator=$(printf '\037')
-    flags="--remap-path-prefix=$source=/moth$separator--remap-path-prefix=${CARGO_HOME:-${HOME-}/.cargo}=/cargo"
-    CARGO_ENCODED_RUSTFLAGS="$flags$separator--remap-path-prefix=$target=/target" \
-        RUSTC_WRAPPER='' RUSTC_WORKSPACE_WRAPPER='' cargo "$@" --quiet --release --locked --target-dir "$target" ||
+    flags="--remap-path-prefix=${CARGO_HOME:-${HOME-}/.cargo}=/cargo$separator--remap-path-prefix=$target=/target"
+    # Our own files have relative names already; vendored crates do not. Without this flag, checkouts share their crates.
+    [ ! -d .cargo ] || flags="--remap-path-prefix=$source=/moth$separator$flags"
+    CARGO_ENCODED_RUSTFLAGS=$flags RUSTC_WRAPPER='' RUSTC_WORKSPACE_WRAPPER='' \
+        cargo "$@" --quiet --release --locked --target-dir "$target" ||
         fail "cargo could not build stage0 and moth-verify; --root seed needs no Rust"
 }
 

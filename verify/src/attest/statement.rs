@@ -11,7 +11,7 @@ const STATEMENT_TYPE: &str = "https://in-toto.io/Statement/v1";
 const PREDICATE_TYPE: &str = "https://slsa.dev/provenance/v1";
 
 pub fn dependencies(report: &Report) -> impl Iterator<Item = &Artifact> {
-    report.sources.iter().chain(&report.tools)
+    report.sources.iter().chain(&report.tools).chain(report.base.iter().map(|used| &used.file))
 }
 
 pub fn of(report: &Report) -> Value {

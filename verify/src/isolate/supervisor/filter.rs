@@ -96,8 +96,8 @@ const RULES: &[Rule] = &[
     Rule(I386, 11, Always, Call::Execute),                   // execve
     Rule(I386, 358, Always, Call::Execute),                  // execveat
     Rule(I386, 425, Always, Call::Ring),                     // io_uring_setup
-    Rule(I386, 102, Always, Call::Sockets),               // socketcall
-    Rule(I386, 359, Always, Call::Sockets),               // socket
+    Rule(I386, 102, Always, Call::Sockets),                  // socketcall
+    Rule(I386, 359, Always, Call::Sockets),                  // socket
 ];
 
 /// Where `struct seccomp_data` holds its fields.
