@@ -1,6 +1,6 @@
-//! The checks of `stage2/safety`: each mistake is refused with a hint, and each sound look-alike is accepted.
+//! Mistakes with memory: each is refused with a hint, or traps with its numbers, and each sound look-alike is accepted.
 
-use moth_tests::{Scratch, assert_none};
+use moth_tests::{LEVELS, Scratch, assert_none};
 
 const DECLARATIONS: &str = r#"
 import "std/io" { Writer };
@@ -30,6 +30,27 @@ fn misjudged(functions: &str, wanted: Option<&str>) -> Vec<String> {
         }
     };
     (1..).zip(functions).filter(|(line, _)| is_misjudged(*line)).map(|(_, text)| format!("{text}\n{said}")).collect()
+}
+
+#[test]
+fn a_bounds_trap_gives_the_numbers() {
+    let scratch = Scratch::new();
+    let start = "import \"std/os\"; let table: [][]int; fn main() { let one = os.arguments().len; let a = [1, 2, 3];
+        table = make([][]int, 2); table[0] = make([]int, one + 3); let list: List[int]; list.push(1);";
+    for (body, details) in [
+        ("print_int(a[5]);", "index is 5, and the length is 3"),
+        ("print_int(a[-one]);", "index is -1, and the length is 3"),
+        ("print_int(table[one][0]);", "index is 0, and the length is 0"),
+        ("for i in 0..9 { table[one - 1][2 * i + 1] = i; }", "index is 5, and the length is 4"),
+        ("print_int(table[0][one..one << 40].len);", "end is 1099511627776, and the length is 4"),
+        ("print_int(table[0][one + 2..one].len);", "start is 3, and the end is 1"),
+        ("list.remove(7);", "index is 7, and the length is 1"),
+    ] {
+        scratch.write("a.moth", format!("{start} {body} }}"));
+        for level in LEVELS {
+            scratch.shell(&format!("moth run {level} a.moth")).refusal(101, &[&format!("of bounds: the {details}\n")]);
+        }
+    }
 }
 
 #[test]

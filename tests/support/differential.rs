@@ -33,7 +33,7 @@ pub fn compare(program: &str, compilers: &[Compiler]) -> Result<Outcome, Finding
                 return Err(finding(format!("under {} it ends by signal {}", compiler.name, -outcome.status)));
             }
             None => reference = Some(outcome),
-            Some(wanted) if *wanted == outcome => {}
+            Some(wanted) if agree(wanted, &outcome) => {}
             Some(wanted) => {
                 let names = format!("{} and {} differ", compilers[0].name, compiler.name);
                 return Err(finding(format!("{names}: {}", first_difference(wanted, &outcome))));
@@ -41,6 +41,15 @@ pub fn compare(program: &str, compilers: &[Compiler]) -> Result<Outcome, Finding
         }
     }
     Ok(reference.expect("there is a compiler"))
+}
+
+/// A Core compiler's trap message stops before the details that the others give.
+fn agree(one: &Outcome, other: &Outcome) -> bool {
+    let extends =
+        |long: &str, short: &str| long.strip_prefix(short.trim_end()).is_some_and(|rest| rest.starts_with(": "));
+    let say_the_same =
+        one.stderr == other.stderr || extends(&one.stderr, &other.stderr) || extends(&other.stderr, &one.stderr);
+    one.status == other.status && one.stdout == other.stdout && say_the_same
 }
 
 fn first_difference(wanted: &Outcome, found: &Outcome) -> String {
