@@ -17,6 +17,6 @@ int (*address_of_function(void))(void) { return function; }
 int *address_of_data(void) { return &data; }
 long count_in_thread(void) { return ++own[0] + ++own_zero + per_thread + (long)((unsigned long)own % 64); }
 
-static void say_goodbye(void) { puts("library's exit handler"); }
+static void say_goodbye(void) { puts("exit handler"); }
 void register_handler(void) { atexit(say_goodbye); }
 __attribute__((constructor(101))) static void start(void) { puts("first constructor"); }

@@ -1,4 +1,4 @@
-/* What glibc needs an unwinder for, and the floats that its printf compares as 128-bit ones. */
+/* What glibc needs an unwinder for. */
 #include <execinfo.h>
 #include <pthread.h>
 #include <stdio.h>
