@@ -1,7 +1,7 @@
 #!/bin/sh
 # Which members of archives are taken, and in which order.
-# shellcheck source=tests/linking/common.inc
-. "$(dirname "$0")/common.inc"
+# shellcheck source=tests/linking/common.sh
+. "$(dirname "$0")/common.sh"
 
 member() {
     object "$1" "__attribute__((constructor)) static void say() { puts(\"$1\"); } $2"

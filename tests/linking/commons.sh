@@ -1,7 +1,7 @@
 #!/bin/sh
 # Common symbols.
-# shellcheck source=tests/linking/common.inc
-. "$(dirname "$0")/common.inc"
+# shellcheck source=tests/linking/common.sh
+. "$(dirname "$0")/common.sh"
 
 object small 'char pad; char shared[3];' -fcommon
 object wide 'char shared[64] __attribute__((aligned(64)));' -fcommon

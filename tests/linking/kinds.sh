@@ -1,7 +1,7 @@
 #!/bin/sh
 # Each kind of output, from each kind of code.
-# shellcheck source=tests/linking/common.inc
-. "$(dirname "$0")/common.inc"
+# shellcheck source=tests/linking/common.sh
+. "$(dirname "$0")/common.sh"
 
 all=$(xargs <"$here/program.out")
 compile() {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # What shared libraries export, need and may replace.
-# shellcheck source=tests/linking/common.inc
-. "$(dirname "$0")/common.inc"
+# shellcheck source=tests/linking/common.sh
+. "$(dirname "$0")/common.sh"
 
 object one 'int value() { return 1; } int ask() { return value(); } int inner() { return 3; }'
 object main 'int ask(); int value() { return 2; } int main() { printf("%d", ask()); }'

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Sections that run or are found without being named.
-# shellcheck source=tests/linking/common.inc
-. "$(dirname "$0")/common.inc"
+# shellcheck source=tests/linking/common.sh
+. "$(dirname "$0")/common.sh"
 
 object bounds 'extern int __start_items[] __attribute__((weak)), __stop_items[] __attribute__((weak));
     extern int __start_none[] __attribute__((weak));

@@ -1,7 +1,10 @@
 //! Objects, archives, bases and the map.
 
+use std::path::Path;
+
 use moth_tests::{LEVELS, Scratch, has_tool};
 
+const NOT_DYNAMIC: &str = "There is no dynamic section in this file.";
 const FREESTANDING: &str = "-O2 -ffreestanding -fno-stack-protector -c";
 
 fn library_example() -> Scratch {
@@ -185,4 +188,80 @@ fn signatures_are_versioned_text() {
     newer[start + "moth signatures ".len()] = b'2';
     scratch.write("newer.o", newer);
     scratch.shell("moth build main.moth newer.o").refusal(1, &["version 2"]);
+}
+
+#[test]
+fn a_program_with_no_c_library_starts_its_objects_itself() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let scratch = Scratch::with(&["tests/programs/startup.c"]);
+    scratch.write("main.moth", "@extern fn check() -> i32; fn main() { println(\"{}\", check()); }");
+    for (flags, library) in [("-fPIC", ""), ("-fno-pic", ""), ("-fPIC", "-lc")] {
+        let script =
+            format!("gcc -O1 -fstack-protector-all {flags} -c startup.c; moth run main.moth startup.o {library}");
+        assert_eq!(scratch.shell(&script).success(), "123456\nend\n");
+    }
+    assert_eq!(scratch.shell("moth build main.moth startup.o; readelf -d main").success().trim(), NOT_DYNAMIC);
+    scratch.write("hosted.c", "int puts(const char *); int check(void) { return puts(\"\"); }");
+    scratch.shell("gcc -c hosted.c; moth run main.moth hosted.o").refusal(1, &["`puts`", "hosted.o", "add -lc"]);
+}
+
+#[test]
+fn the_example_calls_sqlite_and_zlib() {
+    if !Path::new("/usr/include/sqlite3.h").exists() || !Path::new("/usr/include/zlib.h").exists() {
+        eprintln!("skipped: the development files of SQLite and zlib are not installed");
+        return;
+    }
+    let scratch = Scratch::with(&["examples/c_libraries/main.moth"]);
+    for script in [
+        "moth run main.moth -lz -lsqlite3 -- a \"it's\" a",
+        "moth build -O0 -g main.moth -l:libz.a -l sqlite3; ./main a \"it's\" a",
+    ] {
+        assert_eq!(scratch.shell(script).success(), "2 e8b7be43 a\n1 275b35fa it's\n2 different words\n");
+    }
+}
+
+#[test]
+fn run_and_test_find_a_library_where_it_was_named() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let scratch = Scratch::new();
+    scratch.write("own/five.c", "int five(void) { return 5; }");
+    let source =
+        "@extern fn five() -> i32; fn main() { print_int(five() as int); } test \"five\" { assert(five() == 5); }";
+    scratch.write("main.moth", source);
+    let script = "gcc -shared -fPIC own/five.c -o own/libfive.so
+        moth run main.moth -Lown -lfive; moth run main.moth own/libfive.so; moth test main.moth -L own -l five
+        moth build main.moth -Lown -lfive; LD_LIBRARY_PATH=own ./main";
+    assert_eq!(scratch.shell(script).success(), "5\n5\nok     main.moth: five\n1 passed, 0 failed\n5\n");
+    scratch.shell("moth build main.moth -lfive").refusal(1, &["cannot find -lfive", "libfive.so"]);
+    scratch.shell("moth build main.moth -Lown -lfive -o own/libfive.so").refusal(2, &["is the input"]);
+}
+
+#[test]
+fn backtrace_sees_through_moth_frames() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let scratch = Scratch::new();
+    let source = "@extern fn backtrace(frames: *int, room: i32) -> i32;
+        let frames: [64]int;
+        let down: fn(int) -> int = descend;
+        fn descend(depth: int) -> int {
+            let count = if depth == 0 { backtrace(&frames[0], 64) as int } else { down(depth - 1) };
+            frames[depth] = count;
+            count
+        }
+        @export fn frames_more(depth: int) -> int { down = if depth < 0 { nil } else { descend }; down(depth) - down(0) }
+        fn main() { print_int(frames_more(7)); }";
+    scratch.write("main.moth", source);
+    scratch.write("host.c", "long frames_more(long); int main(void) { return frames_more(7) != 7; }");
+    for level in LEVELS {
+        let script = format!(
+            "moth run {level} main.moth -lc; moth build {level} --object main.moth; gcc host.c main.o; ./a.out"
+        );
+        assert_eq!(scratch.shell(&script).success(), "7\n");
+    }
 }

@@ -24,6 +24,8 @@ const LAYERS: &[&str] = &[
     "stage2/codegen/target.moth",
     "stage2/codegen",
     "stage2/analysis",
+    "stage2/object/records.moth",
+    "stage2/object/model.moth",
     "stage2/targets",
     "stage2/optimise",
     "stage2/prove",
@@ -47,6 +49,8 @@ const BACK_END: &[&str] = &[
     "stage2/ssa",
     "stage2/analysis",
     "stage2/codegen",
+    "stage2/object/records.moth",
+    "stage2/object/model.moth",
     "stage2/targets",
     "stage2/optimise",
 ];

@@ -1,3 +1,4 @@
+# shellcheck shell=sh disable=SC2034
 # What the scripts here share. Each runs in an empty folder, once with LINKER=moth-cc and once with LINKER=gcc, so what
 # it expects is also what GNU ld does. gcc compiles the objects.
 set -eu
