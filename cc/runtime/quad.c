@@ -1,4 +1,5 @@
 // Comparisons of 128-bit floats. moth-cc has no such type, but glibc's static printf does.
+// __eqtf2 __netf2 __lttf2 __letf2 __gttf2 __getf2 __unordtf2
 
 typedef unsigned long Word;
 
