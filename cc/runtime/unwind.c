@@ -1,6 +1,7 @@
 // The unwinder that a static glibc calls for backtrace, pthread_exit and pthread_cancel: the part of the Itanium C++
 // ABI's "Base ABI" that C needs. It reads .eh_frame through its index (DWARF 4, section 6.4; Linux Standard Base,
 // "Exception Frames"). Nothing here throws.
+// _Unwind_Backtrace _Unwind_ForcedUnwind _Unwind_GetCFA _Unwind_GetIP _Unwind_Resume __gcc_personality_v0
 
 typedef unsigned long Word;
 typedef const unsigned char *Bytes;
