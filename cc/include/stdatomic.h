@@ -77,8 +77,10 @@ typedef _Atomic(__UINTMAX_TYPE__) atomic_uintmax_t;
 
 /* The builtins count bytes, and the standard counts a pointer's elements. */
 #define __moth_stride(object) ((long)((__typeof__(*(object) + 0))0 + 1))
-#define atomic_fetch_add_explicit(object, value, order) __atomic_fetch_add(object, (value) * __moth_stride(object), order)
-#define atomic_fetch_sub_explicit(object, value, order) __atomic_fetch_sub(object, (value) * __moth_stride(object), order)
+#define atomic_fetch_add_explicit(object, value, order) \
+    __atomic_fetch_add(object, (value) * __moth_stride(object), order)
+#define atomic_fetch_sub_explicit(object, value, order) \
+    __atomic_fetch_sub(object, (value) * __moth_stride(object), order)
 #define atomic_fetch_or_explicit(object, value, order) __atomic_fetch_or(object, value, order)
 #define atomic_fetch_xor_explicit(object, value, order) __atomic_fetch_xor(object, value, order)
 #define atomic_fetch_and_explicit(object, value, order) __atomic_fetch_and(object, value, order)

@@ -19,7 +19,8 @@ static Real or_zero(Real x) { return __builtin_isnan(x) ? __builtin_copysignl(0,
 Complex __mulxc3(Real a, Real b, Real c, Real d) {
     Real x = a * c - b * d, y = a * d + b * c;
     if (!is_lost(x, y) || !(is_infinite(a, b) || is_infinite(c, d))) return __builtin_complex(x, y);
-    Real (*left)(Real) = is_infinite(a, b) ? direction : or_zero, (*right)(Real) = is_infinite(c, d) ? direction : or_zero;
+    Real (*left)(Real) = is_infinite(a, b) ? direction : or_zero;
+    Real (*right)(Real) = is_infinite(c, d) ? direction : or_zero;
     a = left(a), b = left(b), c = right(c), d = right(d);
     return __builtin_complex(__builtin_infl() * (a * c - b * d), __builtin_infl() * (a * d + b * c));
 }

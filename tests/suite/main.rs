@@ -3,6 +3,7 @@
 mod assembler;
 mod audit;
 mod bootstrap;
+mod c;
 mod calling_c;
 mod cases;
 mod checkout;

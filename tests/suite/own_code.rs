@@ -37,6 +37,14 @@ const LAYERS: &[&str] = &[
     "stage2/tools",
     "stage2/cli",
     "stage2/main.moth",
+    "cc/numbers",
+    "cc/preprocess",
+    "cc/types",
+    "cc/check",
+    "cc/syntax",
+    "cc/lower",
+    "cc/driver",
+    "cc/main.moth",
 ];
 
 /// The back end knows the IR and nothing of the language.
@@ -56,7 +64,7 @@ const BACK_END: &[&str] = &[
 ];
 
 fn own_files() -> Vec<PathBuf> {
-    ["seed", "std", "stage1", "stage2", "examples", "tests/std"].into_iter().flat_map(moth_files).collect()
+    ["seed", "std", "stage1", "stage2", "cc", "examples", "tests/std"].into_iter().flat_map(moth_files).collect()
 }
 
 fn text_of(file: &Path) -> String {
@@ -123,7 +131,7 @@ fn imports_follow_the_layers() {
         found.unwrap_or_else(|| panic!("{} lies in none of the layers that {} lists", file.display(), file!()))
     };
     let mut problems = Vec::new();
-    for file in ["std", "stage1", "stage2"].into_iter().flat_map(moth_files) {
+    for file in ["std", "stage1", "stage2", "cc"].into_iter().flat_map(moth_files) {
         for import in imports(&file) {
             let (from, to) = (layer(&file), layer(&import));
             if to > from || (BACK_END.contains(&LAYERS[from]) && FRONT_END.contains(&LAYERS[to])) {

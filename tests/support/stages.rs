@@ -1,6 +1,7 @@
 //! Builds the compilers from the source at hand, each once, and only when a test first asks for it.
 //!
-//! cargo builds `moth0`, which builds `stage1`, which builds `moth1`, which builds `stage2`, which builds `moth`.
+//! cargo builds `moth0`, which builds `stage1`, which builds `moth1`, which builds `stage2`, which builds `moth`,
+//! which builds `moth-cc`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -36,10 +37,21 @@ impl<'a> Compiler<'a> {
         Compiler { name: "moth", program: moth(), words: &["build", "--validate"] }
     }
 
-    /// The call that compiles a file with the repository's `std/`. It runs in the repository's folder.
+    /// `moth-cc` at both levels.
+    pub fn for_c() -> [Self; 2] {
+        [
+            Compiler { name: "moth-cc", program: moth_cc(), words: &[] },
+            Compiler { name: "moth-cc -O2", program: moth_cc(), words: &["-O2", "--validate"] },
+        ]
+    }
+
+    /// The call that compiles a file, with the repository's `std/` or the system's C library.
+    /// It runs in the repository's folder.
     pub fn command(self, source: &Path, output: &Path) -> Command {
         let mut command = Command::new(self.program);
-        command.current_dir(root()).args(self.words).arg(source).arg("-o").arg(output).args(["--std", "std"]);
+        command.current_dir(root()).args(self.words).arg(source).arg("-o").arg(output);
+        let is_c = source.extension().is_some_and(|extension| extension == "c");
+        command.args(if is_c { ["-lm", "-lpthread"] } else { ["--std", "std"] });
         command
     }
 
@@ -124,4 +136,9 @@ pub fn moth() -> &'static Path {
     built(&STAGE, || {
         compile("moth", "stage2/main.moth", Compiler { name: "stage2", program: stage2(), words: &["build"] })
     })
+}
+
+pub fn moth_cc() -> &'static Path {
+    static STAGE: Stage = OnceLock::new();
+    built(&STAGE, || compile("moth-cc", "cc/main.moth", Compiler { name: "moth", program: moth(), words: &["build"] }))
 }

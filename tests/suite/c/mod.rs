@@ -1,0 +1,3 @@
+//! Tests of `moth-cc`, one module a topic.
+
+mod cases;
