@@ -4,6 +4,7 @@
 //!
 //! ```text
 //! bytes, text, sequence   numbers, strings, and the matching of two sequences
+//! arch                    all that differs between x86-64, AArch64 and RISC-V
 //! image                   a file as pieces (functions, objects, tables), which hold every byte once
 //! items                   cuts a piece into instructions, strings or entries, and lifts the addresses out of them
 //! elf                     reads an ELF file into an image
@@ -15,6 +16,7 @@
 //! folder                  compares two folders
 //! ```
 
+mod arch;
 mod both;
 mod bytes;
 mod containers;

@@ -8,6 +8,7 @@ const LAYERS: &[&[&str]] = &[
     &["wording", "artifact"],
     &["comparison"],
     &["diff::both", "diff::bytes", "diff::input", "diff::sequence", "diff::text"],
+    &["diff::arch"],
     &["diff::image"],
     &["diff::items"],
     &["diff::elf"],

@@ -1,35 +1,48 @@
 //! Finds where the code ends in a segment that holds constants too, when no section header says so.
 
+use crate::diff::arch::{Code, Flow, Machine, Program, Reference};
 use goblin::elf::ProgramHeader;
-use iced_x86::{Decoder, DecoderOptions, Mnemonic};
+use rustc_hash::FxHashMap;
 
-/// The indirect jump that opens an import's stub. tcc puts those after the constants.
-const STUB: &[u8] = &[0xff, 0x25];
+#[derive(Default)]
+struct Operands(FxHashMap<usize, Reference>);
+
+impl Program for Operands {
+    fn operand_at(&self, position: usize) -> Option<Reference> {
+        self.0.get(&position).copied()
+    }
+}
 
 /// Decodes from the entry point, past everything that is called, up to bytes that no compiler would emit. The
 /// constants start at the first place after the last whole function that the code refers to.
-pub fn first_constant(segment: &ProgramHeader, entry: u64, file: &[u8]) -> Option<u64> {
-    let code = file.get(segment.file_range())?.get(entry.checked_sub(segment.p_vaddr)? as usize..)?;
-    let addresses = entry..entry.checked_add(code.len() as u64)?;
+pub fn first_constant(machine: &Machine, segment: &ProgramHeader, entry: u64, file: &[u8]) -> Option<u64> {
+    let bytes = file.get(segment.file_range())?.get(entry.checked_sub(segment.p_vaddr)? as usize..)?;
+    let addresses = entry..entry.checked_add(bytes.len() as u64)?;
+    let code = Code { bytes, position: 0, address: entry, program: &Operands::default() };
+    let operands = Operands(machine.split_addresses.iter().flat_map(|find| find(code)).collect());
+    // tcc puts the stubs of imports after the constants. Each opens with a jump through its slot.
+    let is_stub = |address: u64| {
+        let first = (machine.decode)(Code { bytes: &bytes[(address - entry) as usize..], ..code }).next();
+        first.is_some_and(|first| first.flow == Flow::IndirectJump && first.references[0].is_some())
+    };
     let (mut referred, mut function_end) = (Vec::new(), entry);
     // A call counts only once its function has ended, since data may look like one.
     let (mut furthest_call, mut surely_code) = (entry, entry);
-    for instruction in Decoder::with_ip(64, code, entry, DecoderOptions::NONE) {
-        use Mnemonic::*;
-        let starts_with_zeros = code[(instruction.ip() - entry) as usize..].starts_with(&[0, 0]);
-        let mnemonic = instruction.mnemonic();
-        let is_odd = starts_with_zeros || matches!(mnemonic, INVALID | In | Out | Insb | Insd | Outsb | Outsd);
-        if is_odd && instruction.ip() > surely_code {
+    for instruction in (machine.decode)(Code { program: &operands, ..code }) {
+        let address = entry + instruction.range.start as u64;
+        if address > surely_code && (machine.is_implausible)(&bytes[instruction.range.start..]) {
             let first = referred.into_iter().filter(|&address| address >= function_end.max(surely_code + 1)).min();
-            return Some(first.unwrap_or(u64::MAX).min(instruction.ip()));
+            return Some(first.unwrap_or(u64::MAX).min(address));
         }
-        let target = instruction.near_branch_target();
-        if mnemonic == Call && addresses.contains(&target) && !code[(target - entry) as usize..].starts_with(STUB) {
-            furthest_call = furthest_call.max(target);
-        } else if matches!(mnemonic, Ret | Jmp | Ud2 | Hlt) {
-            (function_end, surely_code) = (instruction.next_ip(), furthest_call);
-        } else if instruction.is_ip_rel_memory_operand() {
-            referred.push(instruction.ip_rel_memory_address());
+        match (instruction.flow, instruction.callee) {
+            (Flow::Call, Some(callee)) if addresses.contains(&callee) && !is_stub(callee) => {
+                furthest_call = furthest_call.max(callee);
+            }
+            (Flow::Next, _) => referred.extend(instruction.references().map(|reference| reference.target)),
+            (flow, _) if !flow.falls_through() => {
+                (function_end, surely_code) = (entry + instruction.range.end as u64, furthest_call)
+            }
+            _ => {}
         }
     }
     None

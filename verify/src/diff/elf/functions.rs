@@ -1,44 +1,60 @@
 //! Finds the functions that have no symbol: from unwind data, and then from the targets of calls.
 
+use crate::diff::arch::Machine;
 use crate::diff::image::{Extent, Image, Role, Section, Table};
-use crate::diff::items::code;
 use gimli::{BaseAddresses, CieOrFde, EhFrame, LittleEndian, UnwindSection};
 use goblin::elf::Elf;
-use iced_x86::Mnemonic;
 use std::{collections::BTreeMap, ops::Range};
 
 /// Adds to the symbols' extents until they cover all code.
-pub fn complete(elf: &Elf, image: &Image, mut extents: Vec<Extent>) -> Vec<Extent> {
+pub fn complete(elf: &Elf, machine: &Machine, image: &mut Image, mut extents: Vec<Extent>) -> Vec<Extent> {
     let mut starts: BTreeMap<usize, Option<String>> = BTreeMap::new();
     for label in extents.extract_if(.., |extent| extent.range.is_empty()) {
         starts.entry(label.range.start).or_insert(label.name);
     }
+    let pointer = sections(image, Role::Code).find_map(|code| (machine.global_pointer)(image.code(code.range.clone())));
+    image.global_pointer = pointer;
+    let tables: Vec<_> = sections(image, Role::Stubs).map(|table| table.range.clone()).collect();
+    join_addresses(machine, image, &tables);
+
     let mut extents = image.disjoint(extents);
-    let stubs = stubs(image, &extents);
+    let stubs = stubs(machine, image, &extents);
     let unwound = unwound(image).filter(|range| covering(&extents, range.start).is_none());
     let unwound: Vec<_> =
         unwound.map(|range| Extent { name: starts.get(&range.start).cloned().flatten(), range }).collect();
     extents.extend(stubs.into_iter().chain(unwound));
     let mut extents = image.disjoint(extents);
 
+    // Calls are plain to see. Once they have cut the code into functions, the addresses that those take can be found.
     let gaps = uncovered_code(image, &extents);
-    let called = gaps.iter().flat_map(|gap| code::decode(image, gap.clone())).filter_map(|decoded| {
-        match decoded.instruction.mnemonic() {
-            Mnemonic::Call => Some(decoded.instruction.near_branch_target()),
-            Mnemonic::Lea if decoded.instruction.is_ip_rel_memory_operand() => {
-                Some(decoded.instruction.ip_rel_memory_address())
-            }
-            Mnemonic::Mov => decoded.instruction.try_immediate(1).ok().filter(|&number| image.may_be_address(number)),
-            _ => None,
-        }
-    });
-    for position in called.chain([elf.entry]).filter_map(|address| image.position_of(address)) {
+    starts.extend(image.position_of(elf.entry).filter(|entry| !starts.contains_key(entry)).map(|entry| (entry, None)));
+    let mut found = discover(image, &gaps, &mut starts);
+    if machine.split_addresses.is_some() {
+        let is_code = |range: &Range<usize>| image.section_at(range.start).is_some_and(|it| it.role == Role::Code);
+        let functions: Vec<_> =
+            extents.iter().chain(&found).map(|extent| extent.range.clone()).filter(is_code).collect();
+        join_addresses(machine, image, &functions);
+        found = discover(image, &gaps, &mut starts);
+    }
+    extents.extend(found);
+    extents
+}
+
+/// Cuts the gaps at each address that their code calls or takes.
+fn discover(image: &Image, gaps: &[Range<usize>], starts: &mut BTreeMap<usize, Option<String>>) -> Vec<Extent> {
+    let callees = gaps.iter().flat_map(|gap| image.decode(gap.clone())).filter_map(|instruction| instruction.callee);
+    for position in callees.filter_map(|address| image.position_of(address)) {
         starts.entry(position).or_default();
     }
-    for gap in gaps {
-        extents.extend(split(image, gap, &starts));
+    gaps.iter().flat_map(|gap| split(image, gap.clone(), starts)).collect()
+}
+
+/// In an object, the relocations have already said what each instruction refers to.
+fn join_addresses(machine: &Machine, image: &mut Image, functions: &[Range<usize>]) {
+    if let Some(find) = machine.split_addresses.filter(|_| !image.is_object) {
+        let operands: Vec<_> = functions.iter().flat_map(|function| find(image.code(function.clone()))).collect();
+        image.operands.extend(operands);
     }
-    extents
 }
 
 fn covering(extents: &[Extent], position: usize) -> Option<&Extent> {
@@ -52,16 +68,16 @@ fn sections<'a>(image: &'a Image, role: Role) -> impl Iterator<Item = &'a Sectio
 }
 
 /// Each entry of a procedure linkage table takes the name of the slot that it jumps through.
-fn stubs(image: &Image, named: &[Extent]) -> Vec<Extent> {
+fn stubs(machine: &Machine, image: &Image, named: &[Extent]) -> Vec<Extent> {
     let mut stubs = Vec::new();
-    for section in sections(image, Role::Stubs) {
-        let is_short = image.bytes[section.range.clone()].get(6..8) == Some(&[0x66, 0x90]);
-        let size = if is_short { 8 } else { 16 };
-        for start in section.range.clone().step_by(size) {
-            let name = code::decode(image, start..section.range.end.min(start + size)).find_map(|decoded| {
-                let slot =
-                    decoded.instruction.is_ip_rel_memory_operand().then(|| decoded.instruction.ip_rel_memory_address());
-                let name = covering(named, image.position_of(slot?)?)?.name.as_ref()?;
+    for Section { range, .. } in sections(image, Role::Stubs) {
+        let size = (machine.stub_size)(&image.bytes[range.clone()]);
+        // A table without an opening has only whole entries.
+        let first = range.start + if range.len().is_multiple_of(size) { 0 } else { machine.stub_header_size };
+        stubs.extend((first > range.start).then_some(Extent { range: range.start..first, name: None }));
+        for start in (first..range.end).step_by(size) {
+            let name = image.decode(start..range.end.min(start + size)).find_map(|instruction| {
+                let name = covering(named, image.position_of(instruction.references[0]?.target)?)?.name.as_ref()?;
                 Some(format!("{}@plt", name.strip_suffix("@got")?))
             });
             stubs.push(Extent { range: start..start + size, name });
@@ -107,7 +123,7 @@ fn uncovered_code(image: &Image, extents: &[Extent]) -> Vec<Range<usize>> {
 /// Cuts code at each of the `starts` that is the start of an instruction, and leaves the padding out.
 fn split(image: &Image, gap: Range<usize>, starts: &BTreeMap<usize, Option<String>>) -> Vec<Extent> {
     let mut functions: Vec<Extent> = Vec::new();
-    for decoded in code::decode(image, gap) {
+    for decoded in image.decode(gap) {
         let start = starts.get(&decoded.range.start);
         match functions.last_mut() {
             _ if decoded.is_padding && start.is_none() => {}

@@ -10,8 +10,8 @@ use std::ops::Range;
 
 pub const TABLE: &str = ".gopclntab";
 
-/// What follows the table's first byte, which is its version.
-const SIGNATURE: &[u8] = b"\xff\xff\xff\0\0\x01\x08";
+/// What follows the table's first byte, which is its version. Then come the sizes of an instruction and a pointer.
+const SIGNATURE: &[u8] = b"\xff\xff\xff\0\0";
 
 /// A function's record starts with its address and its name.
 const RECORD_HEAD: usize = 8;
@@ -29,7 +29,8 @@ fn header(table: &[u8]) -> Option<Header> {
     let word = |index: usize| number(table, 8 + 8 * index, 8);
     let header = Header { count: word(0) as usize, text: word(2), names: word(3) as usize, index: word(7) as usize };
     let fits = header.names < header.index && (1..=table.get(header.index..)?.len() / 8).contains(&header.count);
-    (matches!(table, [0xf0 | 0xf1, rest @ ..] if rest.starts_with(SIGNATURE)) && fits).then_some(header)
+    (matches!(table, [0xf0 | 0xf1, _, _, _, _, _, 1 | 2 | 4, 8, ..] if table[1..].starts_with(SIGNATURE)) && fits)
+        .then_some(header)
 }
 
 /// Where the table lies in a file with no sections, up to the name in its last record.

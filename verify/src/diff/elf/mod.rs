@@ -4,7 +4,6 @@ mod code_end;
 mod functions;
 mod go;
 mod linkage;
-mod machine;
 mod names;
 mod object;
 mod references;
@@ -13,10 +12,9 @@ mod segments;
 mod symbols;
 mod view;
 
-use super::{both::both, image::Image};
+use super::{arch, both::both, image::Image};
 use goblin::elf::{Elf, header};
 use goblin::error::Result;
-use machine::is_x86_64;
 use view::View;
 
 /// Reads two files in such a way that their pieces can be compared.
@@ -34,17 +32,18 @@ fn image<'a>(elf: &Elf, bytes: &'a [u8], view: &View, chunk_size: usize) -> Imag
     let mut notes = Vec::new();
     let mut image = Image::with_sections(bytes, sections::read(elf, bytes, view.by_segments, &mut notes), chunk_size);
     image.notes = notes;
+    image.machine = arch::of(elf);
     image.is_object = elf.is_object_file();
     image.fixed_addresses = elf.header.e_type != header::ET_DYN;
     let (mut extents, set_aside) = symbols::extents(elf, &image, view);
     image.labels = set_aside.into_iter().rev().filter_map(|extent| Some((extent.range.start, extent.name?))).collect();
-    if is_x86_64(elf) {
+    if let Some(machine) = image.machine {
         if elf.is_object_file() {
-            object::relocate(elf, &mut image);
+            object::relocate(elf, machine, &mut image);
         }
-        extents = functions::complete(elf, &image, extents);
+        extents = functions::complete(elf, machine, &mut image, extents);
     } else {
-        image.notes.push("its code is not x86-64, and is compared as bytes".to_owned());
+        image.notes.push("its code is not x86-64, AArch64 or 64-bit RISC-V, and is compared as bytes".to_owned());
     }
     image.cut(extents);
     references::find(elf, &mut image);

@@ -1,8 +1,9 @@
 //! Links a relocatable object at made-up addresses, so that all later steps can treat it as an executable.
 
+use crate::diff::arch::{Fixup, Machine, Reference};
 use crate::diff::bytes::number;
 use crate::diff::image::{Image, Role, Section};
-use goblin::elf::{Elf, Sym, reloc::*, section_header::*};
+use goblin::elf::{Elf, Sym, section_header::*};
 
 /// Each symbol that the object does not define gets this many made-up addresses.
 pub const IMPORT_SIZE: usize = 256;
@@ -40,7 +41,8 @@ pub fn symbol_address(index: usize, symbol: &Sym, section_addresses: &[u64]) -> 
     section_addresses.get(symbol.st_shndx).unwrap_or(&0).wrapping_add(symbol.st_value)
 }
 
-pub fn relocate(elf: &Elf, image: &mut Image) {
+pub fn relocate(elf: &Elf, machine: &Machine, image: &mut Image) {
+    let mut at_labels = Vec::new();
     let addresses = section_addresses(elf);
     let tables = elf.shdr_relocs.iter().filter_map(|(index, relocations)| {
         let patched = elf.section_headers.get(*index)?.sh_info as usize;
@@ -53,16 +55,27 @@ pub fn relocate(elf: &Elf, image: &mut Image) {
         let Some((symbol, position)) = elf.syms.get(relocation.r_sym).zip(image.position_of(place)) else { continue };
         let addend = relocation.r_addend.unwrap_or(0) as u64;
         let target = symbol_address(relocation.r_sym, &symbol, &addresses).wrapping_add(addend);
-        let (size, value) = match relocation.r_type {
-            R_X86_64_NONE | R_X86_64_TLSDESC_CALL => continue,
-            R_X86_64_64 => (8, target),
-            R_X86_64_32 | R_X86_64_32S | R_X86_64_TPOFF32 | R_X86_64_DTPOFF32 => (4, target),
-            _ => (4, target.wrapping_sub(place)),
+        let (size, value) = match (machine.fixup)(relocation.r_type) {
+            Fixup::None => continue,
+            Fixup::Add(size) => (size, target),
+            Fixup::AddDistance(size) => (size, target.wrapping_sub(place)),
+            Fixup::Subtract(size) => (size, target.wrapping_neg()),
+            Fixup::Operand => {
+                image.operands.insert(position, Reference::certain(target, false));
+                continue;
+            }
+            Fixup::OperandAtLabel => {
+                at_labels.extend(image.position_of(target).map(|label| (position, label)));
+                continue;
+            }
         };
         // Adding, where a linker would overwrite, keeps a difference in the stored bytes visible.
         let sum = number(&image.bytes, position, size).wrapping_add(value);
         if let Some(field) = image.bytes.to_mut().get_mut(position..position + size) {
             field.copy_from_slice(&sum.to_le_bytes()[..size]);
         }
+    }
+    for (position, label) in at_labels {
+        image.operands.extend(image.operands.get(&label).map(|&operand| (position, operand)));
     }
 }

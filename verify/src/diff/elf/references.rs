@@ -1,10 +1,11 @@
 //! Finds what refers to what: the operands in code, and the pointers and jump tables in data.
 
-use super::{machine::is_x86_64, names::Names};
+use super::names::Names;
+use crate::diff::arch::DynamicRelocations;
 use crate::diff::bytes::{hash, number, relative};
 use crate::diff::image::{Fingerprint, Image, Pointer, Role, Table};
 use crate::diff::items;
-use goblin::elf::{Elf, dynamic::DT_PLTGOT, reloc::*};
+use goblin::elf::{Elf, Reloc};
 use std::collections::BTreeMap;
 
 /// Fills in the image's pointers and targets, and the fingerprint of each function and object.
@@ -23,9 +24,9 @@ pub fn find(elf: &Elf, image: &mut Image) {
     }
     set_targets(image, targets);
 
-    if is_x86_64(elf) {
-        image.bindings = bindings(elf, image);
-        let mut pointers = relocated(elf, image);
+    if let Some(kinds) = image.machine.map(|machine| &machine.dynamic_relocations) {
+        image.bindings = bindings(elf, kinds, image);
+        let mut pointers = relocated(elf, kinds, image);
         pointers.extend(image.bindings.keys().map(|&position| Pointer {
             position,
             size: 8,
@@ -33,7 +34,8 @@ pub fn find(elf: &Elf, image: &mut Image) {
             guessed: false,
         }));
         pointers.extend(packed(image));
-        pointers.extend(jump_tables(image));
+        pointers.extend(jump_tables(image, true));
+        pointers.extend(jump_tables(image, false).into_iter().filter(|_| image.fixed_addresses));
         pointers.extend(guessed(image));
         pointers.retain(|pointer| {
             let field = pointer.position..pointer.position + pointer.size;
@@ -74,35 +76,40 @@ fn holds_data(image: &Image, position: usize) -> bool {
 }
 
 /// The pointers that the dynamic loader fills in or adjusts.
-fn relocated(elf: &Elf, image: &Image) -> Vec<Pointer> {
+fn relocated(elf: &Elf, kinds: &DynamicRelocations, image: &Image) -> Vec<Pointer> {
     let pointer = |relocation: Reloc| {
         let position = image.position_of(relocation.r_offset)?;
         let (stored, addend) = (number(&image.bytes, position, 8), relocation.r_addend? as u64);
         let target = match relocation.r_type {
-            R_X86_64_RELATIVE if stored == 0 || stored == addend => addend,
-            R_X86_64_IRELATIVE => addend,
-            R_X86_64_JUMP_SLOT | R_X86_64_GLOB_DAT if stored != 0 => stored,
+            kind if kind == kinds.indirect || kind == kinds.relative && (stored == 0 || stored == addend) => addend,
+            kind if [kinds.jump_slot, kinds.data_slot].contains(&kind) && kind != kinds.absolute && stored != 0 => {
+                stored
+            }
             _ => return None,
         };
         Some(Pointer { position, size: 8, target, guessed: false })
     };
     let mut pointers: Vec<_> = elf.dynrelas.iter().chain(elf.pltrelocs.iter()).filter_map(pointer).collect();
-    // The first slot of the global offset table holds the address of the dynamic table, with no relocation.
-    let table = elf.dynamic.iter().flat_map(|dynamic| &dynamic.dyns).find(|entry| entry.d_tag == DT_PLTGOT);
-    let first_slot = table.and_then(|entry| image.position_of(entry.d_val));
-    pointers.extend(first_slot.map(|position| stored_pointer(image, position, true)));
+    // A slot of the global offset table holds the address of the dynamic table, with no relocation.
+    if let Some(address) = image.section_named(".dynamic").and_then(|table| table.address).map(u64::to_le_bytes) {
+        for section in image.sections.iter().filter(|section| section.role == Role::Variables) {
+            let slots =
+                memchr::memmem::find_iter(&image.bytes[section.range.clone()], &address).filter(|at| at % 8 == 0);
+            pointers.extend(slots.map(|at| stored_pointer(image, section.range.start + at, true)));
+        }
+    }
     pointers
 }
 
-/// The pointers in data that the loader fills in with the address of a symbol. The file holds only zeros there.
-fn bindings(elf: &Elf, image: &Image) -> BTreeMap<usize, String> {
+/// The pointers in data that the loader fills in with the address of a symbol, which the file does not hold.
+fn bindings(elf: &Elf, kinds: &DynamicRelocations, image: &Image) -> BTreeMap<usize, String> {
     let names = Names::dynamic(elf, &image.bytes);
     let binding = |relocation: Reloc| {
         let name = names.get(elf.dynsyms.get(relocation.r_sym)?.st_name)?;
         let addend = relocation.r_addend.filter(|&addend| addend != 0).map(|addend| format!("{addend:+}"));
         Some((image.position_of(relocation.r_offset)?, name + &addend.unwrap_or_default()))
     };
-    elf.dynrelas.iter().filter(|relocation| relocation.r_type == R_X86_64_64).filter_map(binding).collect()
+    elf.dynrelas.iter().filter(|relocation| relocation.r_type == kinds.absolute).filter_map(binding).collect()
 }
 
 fn stored_pointer(image: &Image, position: usize, guessed: bool) -> Pointer {
@@ -124,11 +131,13 @@ fn packed(image: &Image) -> Vec<Pointer> {
     places.into_iter().map(|position| stored_pointer(image, position, false)).collect()
 }
 
-/// Tables of 32-bit distances from the table to the function that uses it, as compilers make for a `switch`.
-fn jump_tables(image: &Image) -> Vec<Pointer> {
+/// The tables that compilers make for a `switch`: 32-bit distances from the table, or addresses, in the function
+/// that uses it.
+fn jump_tables(image: &Image, is_relative: bool) -> Vec<Pointer> {
     let mut all = Vec::new();
     for &(start, user) in image.targets.iter().filter(|target| holds_data(image, target.0)) {
-        let (table, base) = (image.referent(start, 1 << 20), image.address_of(start).unwrap_or(0));
+        let table = image.referent(start, 1 << 20);
+        let base = image.address_of(start).filter(|_| is_relative).unwrap_or(0);
         let (function, mut reaches_user) = (&image.pieces[user].spans[0], false);
         let entry = |index: usize| {
             let target = relative(table, 4 * index, base);
@@ -141,7 +150,9 @@ fn jump_tables(image: &Image) -> Vec<Pointer> {
         };
         let entries: Vec<Pointer> = (0..table.len() / 4).map_while(entry).collect();
         // Without unwind data or symbols, the function's own bounds are only a guess.
-        if reaches_user || image.pieces[user].name.is_none() && entries.len() >= 4 {
+        let is_table = reaches_user || image.pieces[user].name.is_none() && entries.len() >= 4;
+        // One address alone is more likely the lower half of a pointer.
+        if is_table && (is_relative || entries.len() > 1) {
             all.extend(entries);
         }
     }

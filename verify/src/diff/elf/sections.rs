@@ -3,7 +3,8 @@
 //! The headers and the gaps become sections too. A file without section headers gets sections from its segments.
 
 use super::segments::{self, offset_of};
-use super::{machine::is_x86_64, names::Names, object};
+use super::{names::Names, object};
+use crate::diff::arch;
 use crate::diff::image::{Role, Section, TRAILING, Table};
 use goblin::elf::{Elf, SectionHeader, section_header::*};
 use std::collections::BTreeMap;
@@ -48,7 +49,7 @@ pub fn read(elf: &Elf, bytes: &[u8], by_segments: bool, notes: &mut Vec<String>)
     } else {
         wanted.extend(from_section_headers(elf, bytes));
     }
-    if !is_x86_64(elf) {
+    if arch::of(elf).is_none() {
         for section in &mut wanted {
             section.role = match section.role {
                 Role::Code | Role::Stubs => Role::ForeignCode,
@@ -131,7 +132,7 @@ fn role(name: &str, header: &SectionHeader) -> Role {
     let descriptions = if header.is_alloc() { LOADED_TABLES } else { UNLOADED_TABLES };
     match header.sh_type {
         SHT_NOBITS => Role::Zeroed,
-        _ if header.is_executable() && name.starts_with(".plt") => Role::Stubs,
+        _ if header.is_executable() && (name.starts_with(".plt") || name == ".iplt") => Role::Stubs,
         _ if header.is_executable() => Role::Code,
         SHT_SYMTAB => Role::Table(Table::Symbols),
         SHT_DYNSYM => Role::Table(Table::DynamicSymbols),

@@ -1,6 +1,7 @@
 //! Recovers the sections of a file whose section headers are missing or false, from what is loaded.
 
-use super::{code_end, go, machine::is_x86_64};
+use super::{code_end, go};
+use crate::diff::arch::{self, Machine};
 use crate::diff::bytes::{number, relative};
 use crate::diff::image::{Role, Section, Table};
 use goblin::elf::{Elf, ProgramHeader, Reloc, dynamic::*, program_header::*};
@@ -8,9 +9,6 @@ use memchr::memmem;
 
 const DT_RELRSZ: u64 = 35;
 const DT_RELR: u64 = 36;
-
-/// How the first entry of an x86-64 unwind table goes on after its length.
-const UNWIND_SIGNATURE: &[u8] = b"\0\0\0\0\x01zR\0\x01\x78\x10\x01\x1b";
 
 fn loads<'a>(elf: &'a Elf) -> impl Iterator<Item = &'a ProgramHeader> {
     elf.program_headers.iter().filter(|segment| segment.p_type == PT_LOAD).take(256)
@@ -40,15 +38,17 @@ pub fn sections(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
         };
         sections.push(Section::at(name, segment.p_offset, segment.p_filesz, Some(segment.p_vaddr), role));
     }
-    sections.extend(unwind_table(elf, bytes));
-    sections.extend(linkage_table(elf, bytes));
+    let machine = arch::of(elf);
+    sections.extend(machine.and_then(|machine| unwind_table(elf, machine, bytes)));
+    sections.extend(machine.and_then(|machine| linkage_table(elf, machine, bytes)));
     sections.extend(
         go::find_table(bytes).and_then(|table| loaded_table(elf, go::TABLE, table.start, table.len(), Table::Opaque)),
     );
     sections.extend(before_the_code(elf));
     let constants_lie_apart = loads(elf).any(|segment| !segment.is_executable() && !segment.is_write());
-    if let Some(segment) = loads(elf).find(|segment| segment.is_executable() && !constants_lie_apart && is_x86_64(elf))
-        && let Some(address) = code_end::first_constant(segment, elf.entry, bytes)
+    if let Some(segment) = loads(elf).find(|segment| segment.is_executable() && !constants_lie_apart)
+        && let Some(machine) = machine
+        && let Some(address) = code_end::first_constant(machine, segment, elf.entry, bytes)
     {
         let code_size = address - segment.p_vaddr;
         let (offset, size) = (segment.p_offset + code_size, segment.p_filesz - code_size);
@@ -108,13 +108,16 @@ fn dynamic_tables(elf: &Elf) -> Vec<Section> {
     tables.into_iter().filter_map(table).collect()
 }
 
-/// Until it is first called, the slot of an imported function points into that function's 16-byte stub.
-fn linkage_table(elf: &Elf, bytes: &[u8]) -> Option<Section> {
+/// The slots of imported functions give away where their stubs lie.
+fn linkage_table(elf: &Elf, machine: &Machine, bytes: &[u8]) -> Option<Section> {
     let stub = |slot: Reloc| Some(number(bytes, offset_of(elf, slot.r_offset)? as usize, 8) & !15);
     let stubs = || elf.pltrelocs.iter().filter_map(stub).filter(|&address| address != 0);
-    let start = stubs().min()?.checked_sub(16)?;
-    let size =
-        (stubs().max()? - start).checked_add(16).filter(|&size| size <= 16 * (elf.pltrelocs.len() as u64 + 1))?;
+    let (header_size, count) = (machine.stub_header_size as u64, elf.pltrelocs.len() as u64);
+    let start = stubs().min()?.checked_sub(if machine.slots_point_at_stubs { header_size } else { 0 })?;
+    let size = match machine.slots_point_at_stubs {
+        true => (stubs().max()? - start).checked_add(16).filter(|&size| size <= header_size + 16 * count)?,
+        false => header_size + count * (machine.stub_size)(bytes.get(offset_of(elf, start)? as usize..)?) as u64,
+    };
     Some(Section::at(".plt", offset_of(elf, start)?, size, Some(start), Role::Stubs))
 }
 
@@ -123,12 +126,17 @@ fn loaded_table(elf: &Elf, name: &str, offset: usize, size: usize, table: Table)
 }
 
 /// The index of the unwind table says where that starts. A static program may have no index.
-fn unwind_table(elf: &Elf, bytes: &[u8]) -> Option<Section> {
+fn unwind_table(elf: &Elf, machine: &Machine, bytes: &[u8]) -> Option<Section> {
     let start = match elf.program_headers.iter().find(|segment| segment.p_type == PT_GNU_EH_FRAME) {
         Some(index) => {
             offset_of(elf, relative(bytes.get(index.p_offset as usize..)?, 4, index.p_vaddr.wrapping_add(4)))? as usize
         }
-        None => memmem::find(bytes, UNWIND_SIGNATURE)?.checked_sub(4)?,
+        None => {
+            // The first entry has its length, four zeros, a version, `zR`, the machine's factors, and the form of its pointers.
+            let signature = [b"zR\0", machine.unwind_signature, b"\x01\x1b"].concat();
+            let mut starts = memmem::find_iter(bytes, &signature).filter_map(|at| at.checked_sub(9));
+            starts.find(|&start| number(bytes, start + 4, 4) == 0)?
+        }
     };
     let table = bytes.get(start..)?;
     let mut size = 0;

@@ -3,7 +3,7 @@
 use super::{go, names::Names, object, view::View};
 use crate::diff::image::{Extent, Image, Role};
 use crate::wording::name_of;
-use goblin::elf::{Elf, reloc::*, sym::*};
+use goblin::elf::{Elf, Reloc, sym::*};
 use std::cmp::Reverse;
 
 /// The extents to cut by, and those that the view sets aside. A function whose size is not recorded gets an empty one.
@@ -38,7 +38,7 @@ pub fn extents(elf: &Elf, image: &Image, view: &View) -> (Vec<Extent>, Vec<Exten
     }
     for relocation in elf.dynrelas.iter().chain(elf.pltrelocs.iter()) {
         let name = elf.dynsyms.get(relocation.r_sym).and_then(|symbol| dynamic_names.get(symbol.st_name));
-        if let (R_X86_64_GLOB_DAT | R_X86_64_JUMP_SLOT, Some(name)) = (relocation.r_type, name) {
+        if let Some(name) = name.filter(|_| is_slot(image, &relocation)) {
             extents.extend(extent(relocation.r_offset, 8, name + "@got"));
         }
     }
@@ -51,6 +51,14 @@ pub fn extents(elf: &Elf, image: &Image, view: &View) -> (Vec<Extent>, Vec<Exten
         list.sort_by(|a, b| preference(a).cmp(&preference(b)));
     }
     (extents, set_aside)
+}
+
+/// Whether the relocation fills a slot of the global offset table. RISC-V has no type for those of data.
+fn is_slot(image: &Image, relocation: &Reloc) -> bool {
+    let Some(kinds) = image.machine.map(|machine| &machine.dynamic_relocations) else { return false };
+    let is_in_table = || image.position_of(relocation.r_offset).is_some_and(|at| image.section_name(at) == ".got");
+    [kinds.data_slot, kinds.jump_slot].contains(&relocation.r_type)
+        && (relocation.r_type != kinds.absolute || is_in_table())
 }
 
 fn preference(extent: &Extent) -> (usize, Reverse<usize>, Option<(usize, &String)>) {

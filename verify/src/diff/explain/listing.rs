@@ -2,10 +2,9 @@
 
 use crate::comparison::{Line, Row};
 use crate::diff::image::{Image, Piece, Role};
-use crate::diff::items::{Item, code, tables};
+use crate::diff::items::{Item, tables};
 use crate::diff::text;
 use cpp_demangle::DemangleOptions;
-use iced_x86::FastFormatter;
 use std::ops::Range;
 
 const LONGEST_NAME: usize = 4000;
@@ -113,24 +112,12 @@ fn referent(image: &Image, from: usize, address: u64) -> String {
 
 /// The instructions of a span, padding included.
 pub fn instructions<'a>(image: &'a Image, span: Range<usize>) -> impl Iterator<Item = Line> + 'a {
-    let mut formatter = FastFormatter::new();
-    let options = formatter.options_mut();
-    options.set_space_after_operand_separator(true);
-    options.set_uppercase_hex(false);
-    options.set_use_hex_prefix(true);
-    code::decode(image, span).map(move |decoded| {
-        let offset = decoded.range.start;
-        if decoded.instruction.is_invalid() || decoded.instruction.len() != decoded.range.len() {
-            return Line { offset, text: format!("byte {:#04x}", image.bytes[offset]) };
-        }
-        let mut text = String::new();
-        formatter.format(&decoded.instruction, &mut text);
-        for reference in code::item(image, &decoded, false).references() {
-            let spellings = [format!("{:#018x}", reference.target), format!("{:#x}", reference.target)];
-            if let Some(number) = spellings.iter().find(|number| text.contains(*number)) {
-                text = text.replacen(number, &referent(image, offset, reference.target), 1);
-            }
-        }
+    image.decode(span).map(move |instruction| {
+        let (offset, code) = (instruction.range.start, image.code(instruction.range.clone()));
+        let text = match image.machine.filter(|_| instruction.is_valid) {
+            Some(machine) => (machine.format)(&instruction, code, &|to| referent(image, offset, to)),
+            None => format!("byte {:#04x}", code.bytes[0]),
+        };
         Line { offset, text }
     })
 }

@@ -5,8 +5,7 @@
 
 use super::region::{Part, Region};
 use crate::diff::matching::pairing::{Pairing, string_key};
-use crate::diff::{bytes::hash, image::Image, items::code};
-use iced_x86::Register;
+use crate::diff::{bytes::hash, image::Image};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -30,20 +29,13 @@ fn features(part: &Part, side: usize, pairing: &Pairing) -> Vec<u64> {
     let mut found = Vec::new();
     for item in &part.items {
         if item.references().next().is_none() {
-            found.extend(
-                code::decode(part.image, item.range.clone()).filter_map(|decoded| constant(&decoded)).map(hash),
-            );
+            found.extend(part.image.decode(item.range.clone()).filter_map(|it| it.constant).map(hash));
         }
         let positions = item.references().filter_map(|reference| part.image.position_of(reference.target));
         let outside = positions.filter(|&position| !part.piece.holds(&(position..position + 1)));
         found.extend(outside.map(|position| identity(part.image, position, side, pairing)));
     }
     found
-}
-
-/// The size of a stack frame is no constant of the source.
-fn constant(decoded: &code::Decoded) -> Option<u64> {
-    decoded.immediate().filter(|_| decoded.instruction.op0_register() != Register::RSP)
 }
 
 fn identity(image: &Image, position: usize, side: usize, pairing: &Pairing) -> u64 {

@@ -5,7 +5,9 @@
 
 mod section;
 
+use super::arch::{Code, Instruction, Machine, Program, Reference};
 use crate::comparison::Kind;
+use rustc_hash::FxHashMap;
 pub use section::{Role, Section, TRAILING, Table};
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
@@ -26,6 +28,11 @@ pub struct Image<'a> {
     pub chunk_size: usize,
     pub notes: Vec<String>,
     pub is_object: bool,
+    /// If its code can be decoded.
+    pub machine: Option<&'static Machine>,
+    /// What the instructions refer to that do not hold a whole address, by position.
+    pub operands: FxHashMap<usize, Reference>,
+    pub global_pointer: Option<u64>,
     /// The exports and imports, by name.
     pub symbols: BTreeMap<String, Vec<Symbol>>,
     /// What the loader puts into the pointers that it fills in by name, by position.
@@ -250,9 +257,38 @@ impl<'a> Image<'a> {
         self.bytes.get(position..end).unwrap_or_default()
     }
 
+    pub fn code(&self, span: Range<usize>) -> Code<'_> {
+        let address = self.address_of(span.start).unwrap_or(0);
+        Code { position: span.start, bytes: &self.bytes[span], address, program: self }
+    }
+
+    pub fn decode(&self, span: Range<usize>) -> impl Iterator<Item = Instruction> {
+        self.machine.map(|machine| (machine.decode)(self.code(span))).into_iter().flatten()
+    }
+
     pub fn pointers_in(&self, range: &Range<usize>) -> &[Pointer] {
         let from = |position| self.pointers.partition_point(|pointer| pointer.position < position);
         &self.pointers[from(range.start)..from(range.end)]
+    }
+}
+
+impl Program for Image<'_> {
+    fn may_be_address(&self, number: u64) -> bool {
+        Image::may_be_address(self, number)
+    }
+
+    fn operand_at(&self, position: usize) -> Option<Reference> {
+        self.operands.get(&position).copied()
+    }
+
+    fn stub_relocation(&self, position: usize, index: u64) -> Option<u64> {
+        const RELOCATION_SIZE: u64 = 24;
+        self.section_at(position).filter(|section| section.role == Role::Stubs)?;
+        Some(self.section_named(".rela.plt")?.address?.wrapping_add(index.wrapping_mul(RELOCATION_SIZE)))
+    }
+
+    fn global_pointer(&self) -> Option<u64> {
+        self.global_pointer
     }
 }
 

@@ -3,7 +3,8 @@
 //! Featureless data is cut where a rolling hash of its content says, so that an insertion disturbs only the item
 //! that it falls in.
 
-use super::item::{Form, Item, Reference};
+use super::item::{Form, Item};
+use crate::diff::arch::Reference;
 use crate::diff::{image::Image, text};
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! An item's *shape* is a hash of its bytes without the addresses among them, which become its *references*.
 
-use crate::diff::{bytes::hash, image::Image};
+use crate::diff::{arch::Reference, bytes::hash, image::Image};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
@@ -20,15 +20,6 @@ pub enum Form {
     Layout,
     /// The line of a `FILE:LINE:COLUMN` string.
     SourcePosition,
-}
-
-#[derive(Clone, Copy)]
-pub struct Reference {
-    pub target: u64,
-    /// It only looks like an address.
-    pub guessed: bool,
-    /// The item reads, writes or jumps there, so the address is not merely the end of what lies before it.
-    pub followed: bool,
 }
 
 impl Item {

@@ -2,13 +2,13 @@
 //!
 //! The bytes of a piece that lie in no item are padding.
 
-pub mod code;
+mod code;
 mod data;
 mod item;
 pub mod tables;
 
 use super::image::{Image, Piece, Role, Table};
-pub use item::{Form, Item, Reference};
+pub use item::{Form, Item};
 
 /// The average size of an item of featureless data, which keeps a large file to about a million of them.
 pub fn chunk_size(file_size: usize) -> usize {
@@ -20,8 +20,7 @@ pub fn of(image: &Image, piece: &Piece) -> Vec<Item> {
     for span in piece.spans.iter().cloned() {
         match image.role(piece) {
             Role::Zeroed => {}
-            Role::Code => code::cut(image, span, false, &mut items),
-            Role::Stubs => code::cut(image, span, true, &mut items),
+            Role::Code | Role::Stubs => code::cut(image, span, &mut items),
             Role::Gap => data::cut_gap(image, span, &mut items),
             Role::Bytes | Role::Table(Table::Opaque | Table::PackedRelocations) => {
                 data::cut_plain(image, span, &mut items);

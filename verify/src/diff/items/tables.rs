@@ -1,11 +1,12 @@
 //! Cuts the headers and tables of a 64-bit ELF file into entries, and says what each entry holds.
 
-use super::item::{Form, Item, Reference};
+use super::item::{Form, Item};
+use crate::diff::arch::Reference;
 use crate::diff::bytes::{number, relative};
 use crate::diff::image::{Image, Role, Table};
 use crate::diff::text::name_at;
 use crate::wording::name_of;
-use goblin::elf::{dynamic::*, program_header::pt_to_str, reloc::*, sym::*};
+use goblin::elf::{dynamic::*, program_header::pt_to_str, sym::*};
 use std::ops::Range;
 
 /// What a field's value stands for.
@@ -49,7 +50,7 @@ const SECTION: [Field; 10] = [
 ];
 
 /// The fields of the entry that `rest` starts with, `distance` bytes into its table.
-fn fields(table: Table, rest: &[u8], distance: usize) -> Vec<Field> {
+fn fields(image: &Image, table: Table, rest: &[u8], distance: usize) -> Vec<Field> {
     match table {
         Table::FileHeader => {
             let starts =
@@ -72,7 +73,9 @@ fn fields(table: Table, rest: &[u8], distance: usize) -> Vec<Field> {
             ]
         }
         Table::Relocations => {
-            let is_address = [R_X86_64_RELATIVE, R_X86_64_IRELATIVE].contains(&(number(rest, 8, 4) as u32));
+            let kinds = image.machine.map(|machine| &machine.dynamic_relocations);
+            let is_address =
+                kinds.is_some_and(|kinds| [kinds.relative, kinds.indirect].contains(&(number(rest, 8, 4) as u32)));
             let addend = if is_address { Address } else { Value };
             vec![("place", 8, Address), ("type", 4, Value), ("symbol", 4, Symbol), ("addend", 8, addend)]
         }
@@ -97,7 +100,7 @@ fn dynamic_meaning(tag: u64) -> Meaning {
     }
 }
 
-/// Takes the encodings to be those that x86-64 compilers use. With others, entries merely show as changed.
+/// Takes the encodings to be those that gcc and clang use. With others, entries merely show as changed.
 fn unwind_fields(rest: &[u8]) -> Vec<Field> {
     let size = number(rest, 0, 4) as usize + 4;
     let mut fields = vec![("length", 4, Value)];
@@ -149,7 +152,7 @@ impl<'a> Reader<'a> {
     /// Bytes that make no whole entry are one last entry of one field.
     fn entry(&self, start: usize) -> Vec<Cell<'a>> {
         let rest = &self.image.bytes[start..self.span.end];
-        let mut fields = fields(self.table, rest, start - self.span.start);
+        let mut fields = fields(self.image, self.table, rest, start - self.span.start);
         if !(1..=rest.len()).contains(&fields.iter().map(|field| field.1).sum()) {
             fields = vec![("bytes", rest.len(), Value)];
         }

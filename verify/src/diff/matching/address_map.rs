@@ -5,8 +5,9 @@
 
 use super::alignment::{Alignment, Votes, align};
 use super::pairing::Pairing;
+use crate::diff::arch::Reference;
 use crate::diff::image::{Image, Piece, Role};
-use crate::diff::items::{self, Item, Reference};
+use crate::diff::items::{self, Item};
 use crate::diff::{sequence, text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;

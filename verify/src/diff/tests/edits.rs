@@ -1,5 +1,6 @@
 //! Seeded edits of real binaries and containers. `MOTH_FUZZ_RUNS` sets how many each test tries.
 
+use super::architectures::COMPILERS;
 use super::containers::{DEBIAN_PACKAGE, FORMATS, OCI_IMAGE, pack};
 use super::*;
 use crate::diff::Span;
@@ -13,6 +14,11 @@ static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         if is_installed(compiler) {
             samples.push(build(&format!("{compiler} {flags} source.c"), &program(4, "")));
         }
+    }
+    for compiler in COMPILERS.into_iter().filter(|compiler| is_installed(compiler)) {
+        let [linked, object] = ["-O2 -z max-page-size=4096", "-O2 -c"]
+            .map(|flags| build(&format!("{compiler} {flags} source.c"), &program(4, "")));
+        samples.extend([without_sections(&linked), linked, object]);
     }
     samples.extend(samples.get(1).map(|file| without_sections(file)));
     samples

@@ -1,5 +1,6 @@
 //! Tests of whole comparisons, and the programs that they compare.
 
+mod architectures;
 mod bytes;
 mod containers;
 mod edits;

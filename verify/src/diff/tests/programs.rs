@@ -2,7 +2,7 @@
 
 use super::*;
 
-const STATEMENT: &str = "if (x == 12345) printf(\"back door %d\", total);";
+pub const STATEMENT: &str = "if (x == 12345) printf(\"back door %d\", total);";
 
 fn assert_one_function_changed(found: &Comparison, name: Option<&str>, most_lines: usize) {
     let text = found.to_string();
@@ -69,7 +69,7 @@ fn a_stripped_go_program_still_names_its_function() {
 }
 
 /// `check` and `allow` have one shape, and everything after `first` moves.
-const GUARD: &str = "
+pub const GUARD: &str = "
     int first(int x) { return x FIRST; }
     int secret = 1, open = 1; int count, limit;
     int check(int x) { return x == secret + count; }
