@@ -3,15 +3,12 @@
 //! The template engine escapes every value, and `printable` first spells out the characters that could hide or
 //! reorder text. This file only works out what the template cannot.
 
-use super::{model::Report, sections, sentences};
+use super::{diagram, model::Report, sections, sentences};
 use crate::comparison::{Change, Comparison, FileMap, Hunk};
 use crate::wording::printable;
 use anyhow::Result;
 use minijinja::{Environment, Value, context, escape_formatter};
 use serde::Serialize;
-
-/// How many colours the style sheet has for hashes that occur more than once.
-const COLOURS: usize = 6;
 
 /// How every page starts.
 pub const OPENING: &str = "<!doctype html>\n<html lang=\"en\">\n<meta name=\"generator\" content=\"moth-verify\">\n";
@@ -28,26 +25,9 @@ pub fn page(report: &Report) -> Result<String> {
     templates.add_template("page.html", include_str!("page.html"))?;
     let comparisons: Vec<Value> = report.comparisons.iter().map(with_files).collect();
     let style = Value::from_safe_string(include_str!("page.css").to_owned());
-    let values = context! { report, style, comparisons, chain => chain(report), sections => sections::of(report) };
+    let values =
+        context! { report, style, comparisons, bands => diagram::bands(report), sections => sections::of(report) };
     Ok(OPENING.to_owned() + templates.get_template("page.html")?.render(values)?.trim_start())
-}
-
-/// Steps with equal hashes get equal colours.
-fn chain(report: &Report) -> Vec<Value> {
-    let mut seen = std::collections::BTreeSet::new();
-    let mut repeated = std::collections::BTreeMap::new();
-    for step in report.chain.iter().flat_map(|arm| &arm.steps).filter(|step| !seen.insert(&step.sha256)) {
-        let colour = repeated.len() % COLOURS;
-        repeated.entry(&step.sha256).or_insert(colour);
-    }
-    let arms = report.chain.iter().map(|arm| {
-        let steps = arm.steps.iter().enumerate().map(|(index, step)| {
-            let rebuilt = index > 0 && arm.steps[index - 1].sha256 == step.sha256;
-            context! { rebuilt, colour => repeated.get(&step.sha256), ..Value::from_serialize(step) }
-        });
-        context! { name => arm.name, steps => steps.collect::<Vec<_>>() }
-    });
-    arms.collect()
 }
 
 fn with_files(found: &Comparison) -> Value {

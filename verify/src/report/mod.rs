@@ -2,6 +2,7 @@
 //!
 //! `docs/reports.md` describes the JSON. A report holds no times and no absolute paths, unless it quotes an error.
 
+mod diagram;
 mod html;
 mod model;
 mod sections;

@@ -3,6 +3,7 @@
 use super::*;
 use crate::diff::tests::{compare, is_installed, tiny_program};
 use crate::wording::printable;
+use serde_json::Value;
 use std::{fs, os::unix::fs::MetadataExt, process::Command};
 
 const MARKUP: &str = "\"'><img src=x onerror=alert(1)>";
@@ -44,6 +45,25 @@ fn a_saved_report_of_version_1_opens_whole() {
     }
 }
 
+#[test]
+fn arms_are_joined_where_they_agree_and_side_by_side_where_they_do_not() {
+    // A step is its name and its content, a letter each.
+    let layout = |arms: &[&str]| {
+        let step = |step: &str| Artifact::of(&step[..1], step[1..].as_bytes());
+        let chain = arms.iter().map(|arm| Arm { name: String::new(), steps: arm.split(' ').map(step).collect() });
+        let bands =
+            serde_json::to_value(diagram::bands(&Report { chain: chain.collect(), ..Report::default() })).unwrap();
+        let each =
+            |list: &Value, show: &dyn Fn(&Value) -> String| Vec::from_iter(list.as_array().unwrap().iter().map(show));
+        let names = |cell: &Value| each(&cell["steps"], &|step| step["names"][0].as_str().unwrap().to_owned()).concat();
+        let cell = |cell: &Value| format!("{}+{}{}", cell["column"], cell["span"], names(cell));
+        each(&bands, &|band| each(&band["cells"], &cell).join(" "))
+    };
+    assert_eq!(layout(&["a1 b2 m3 m3 n4 t5 u6", "r7 m3 m3 n4"]), ["1+1ab 2+1r", "1+2mn", "1+2tu"]);
+    assert_eq!(layout(&["a1 m3 n4", "r7 s8 m3 n9"]), ["1+1a 2+1rs", "1+2m", "1+1n 2+1n"]);
+    assert_eq!(layout(&["a1 m3", "r7 m3", "s3"]), ["1+1a 2+1r", "1+3m"]);
+}
+
 /// Loads the report in a light, a dark and a narrow frame, and writes down what the browser made of each.
 const PROBE: &str = r#"<!doctype html>
 <iframe src="report.html" width="1200" style="color-scheme: light"></iframe>
@@ -56,7 +76,8 @@ onload = () => document.body.textContent = Array.from(document.querySelectorAll(
     const facts = {
         [red > 128 ? "light" : "dark"]: true,
         verdict: page.querySelector("h1").textContent == "Different" && box("h1").top < box(".chain").top,
-        chain: page.querySelectorAll(".step").length == 4 && page.querySelectorAll(".step.colour0").length == 2,
+        chain: page.querySelectorAll(".agreed .step").length == 41 && page.querySelectorAll(".differs").length == 2
+            && Array.from(page.querySelectorAll(".step")).every(step => step.getBoundingClientRect().right <= box(".chain").right),
         map: box(".track .changed").width > 0,
         beside: box(".old").top == box(".old ~ .new").top && box(".old").right <= box(".old ~ .new").left,
         fits: page.documentElement.scrollWidth <= frame.width,
@@ -69,7 +90,10 @@ onload = () => document.body.textContent = Array.from(document.querySelectorAll(
 
 #[test]
 fn a_browser_shows_the_page() {
-    let page = hostile_report().to_html().unwrap();
+    let mut report = hostile_report();
+    report.chain[0].steps.extend((0..40).map(|number| Artifact::of(&format!("package-{number}"), &[number])));
+    report.chain.insert(1, Arm { name: "other".to_owned(), steps: report.chain[0].steps[1..].to_vec() });
+    let page = report.to_html().unwrap();
     assert!(!page.contains("<img") && !page.contains(['\x1b', '\u{202e}']));
     if !is_installed("chromium") {
         return;
