@@ -1,8 +1,10 @@
 #!/bin/sh
-# Adds one statement to a C program of 600 functions, and sets moth-verify's report beside diffoscope's.
-# Usage: benchmark.sh MOTH-VERIFY     Needs gcc, strip, diffoscope and hyperfine.
+# Sets moth-verify's report and time beside diffoscope's: on one statement added to a C program of 600 functions, and on
+# the two newest versions that apt has of a Debian package.
+# Usage: benchmark.sh MOTH-VERIFY [PACKAGE]     Needs gcc, strip, apt, diffoscope and hyperfine.
 set -eu
-verify=$(realpath "${1:?usage: benchmark.sh MOTH-VERIFY}")
+verify=$(realpath "${1:?usage: benchmark.sh MOTH-VERIFY [PACKAGE]}")
+package=${2:-libexpat1}
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -29,9 +31,22 @@ program '' | gcc -O2 -x c - -o a
 program 'if (x == 12345) printf("back door %d", total);' | gcc -O2 -x c - -o b
 strip a -o a-stripped
 strip b -o b-stripped
-for pair in 'a b' 'a-stripped b-stripped'; do
+
+# download RANK FILE: the package's newest version is 1.
+download() {
+    version=$(apt-cache madison "$package" | awk '/Packages$/ && !seen[$3]++ { print $3 }' | sed -n "$1p")
+    echo "$2 is $package ${version:?apt has only one version of $package; name another package}"
+    apt-get -qq download "$package=$version"
+    mv "$package"_*.deb "$2"
+}
+download 2 old.deb
+download 1 new.deb
+
+for pair in 'a b' 'a-stripped b-stripped' 'old.deb new.deb'; do
     for tool in "'$verify' diff" diffoscope; do
         echo "$(sh -c "$tool $pair" | wc -l) lines: $tool $pair"
     done
 done
-hyperfine --ignore-failure --shell none --runs 5 "'$verify' diff a b" 'diffoscope a b'
+for pair in 'a b' 'old.deb new.deb'; do
+    hyperfine --ignore-failure --shell none --runs 5 "'$verify' diff $pair" "diffoscope $pair"
+done

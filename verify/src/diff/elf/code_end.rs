@@ -25,14 +25,18 @@ pub fn first_constant(machine: &Machine, segment: &ProgramHeader, entry: u64, fi
         let first = (machine.decode)(Code { bytes: &bytes[(address - entry) as usize..], ..code }).next();
         first.is_some_and(|first| first.flow == Flow::IndirectJump && first.references[0].is_some())
     };
-    let (mut referred, mut function_end) = (Vec::new(), entry);
+    let (mut referred, mut function_end, mut last_transfer) = (Vec::new(), entry, entry);
     // A call counts only once its function has ended, since data may look like one.
     let (mut furthest_call, mut surely_code) = (entry, entry);
     for instruction in (machine.decode)(Code { program: &operands, ..code }) {
         let address = entry + instruction.range.start as u64;
         if address > surely_code && (machine.is_implausible)(&bytes[instruction.range.start..]) {
             let first = referred.into_iter().filter(|&address| address >= function_end.max(surely_code + 1)).min();
-            return Some(first.unwrap_or(u64::MAX).min(address));
+            // Constants may pass for instructions for a while, but code ends in a transfer of control.
+            return Some(first.unwrap_or(u64::MAX).min(last_transfer));
+        }
+        if !matches!(instruction.flow, Flow::Next | Flow::Branch) {
+            last_transfer = entry + instruction.range.end as u64;
         }
         match (instruction.flow, instruction.callee) {
             (Flow::Call, Some(callee)) if addresses.contains(&callee) && !is_stub(callee) => {
