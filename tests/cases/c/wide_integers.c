@@ -28,7 +28,7 @@ int main(void) {
     volatile __int128 negative = -(__int128)1e30;
     assert((double)negative == -1e30 && (__int128)(long double)negative == negative && negative % 7 <= 0);
     assert(last(4, negative, negative, negative, negative + 1) == negative + 1);
-    printf("%016lx%016lx\n", (long)(state >> 64), (long)state); // out: @
+    printf("%016lx%016lx\n", (long)(state >> 64), (long)state); // out: a5699622a78c50116009517dd9252dfb
 
     int small;
     unsigned long word;
