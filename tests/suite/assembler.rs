@@ -71,7 +71,8 @@ fn operands(instruction: &Instruction) -> Vec<String> {
         OpKind::Memory => Some(address(instruction)),
         _ => instruction.try_immediate(index).ok().map(|value| number(value as i64)),
     };
-    let count = if instruction.is_string_instruction() { 0 } else { instruction.op_count() };
+    let is_string = instruction.op_kinds().any(|kind| matches!(kind, OpKind::MemorySegRSI | OpKind::MemoryESRDI));
+    let count = if is_string { 0 } else { instruction.op_count() };
     (0..count).filter_map(operand).collect()
 }
 
@@ -86,9 +87,11 @@ fn agrees(instruction: &Instruction, shown: &str) -> bool {
         }
         *operand = &operand[operand.len() - address.len() - 1..];
     }
-    // iced-x86 also lists the top of the x87 stack where a comparison implies it.
+    // iced-x86 also lists the top of the x87 stack where a comparison or `fxch` implies it.
     let theirs = operands(instruction);
-    let implied = usize::from(name.contains("com") && theirs.len() == 2 && ours.len() == 1 && theirs[0] == "st(0)");
+    let implied = usize::from(
+        (name.contains("com") || name == "fxch") && theirs.len() == 2 && ours.len() == 1 && theirs[0] == "st(0)",
+    );
     format!("{:?}", instruction.mnemonic()).eq_ignore_ascii_case(name) && ours == theirs[implied..]
 }
 
