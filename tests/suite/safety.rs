@@ -83,6 +83,7 @@ fn a_defer_may_not_free_the_result() {
         () -> str { let text = format("a"); defer free(text); return text[1..]; }
         () -> str { let text = format("a"); let rest = text[1..]; defer { free(text); } rest }
         () -> Result[*Node, str] { let node = new(Node); defer free(node); .Ok(node) }
+        (text: str) -> str { defer free(text); if text.len == 0 { return ""; } text }
         () -> *int { let node = new(Node); defer free(node); &node.value }
         () -> List[int] { let list: List[int]; defer list.free(); list.push(1); list }
         () -> []int { let list: List[int]; defer list.free(); for i in 0..3 { list.push(i); } list.items }
@@ -108,6 +109,7 @@ fn a_list_may_not_grow_in_its_own_loop() {
 fn a_copy_may_not_grow_and_be_lost() {
     let functions = r#"
         (list: List[int]) -> int { list.push(1); list[0] + list.len }
+        (list: List[int]) { list.reserve(9); list.resize(list.len + 1); }
         (bag: Bag) { bag.items.push(1); }
         (text: List[u8]) { format_to(&text, "a"); }
         (out: Writer) { out.write_line("a"); }
@@ -193,6 +195,10 @@ fn sound_functions_are_left_alone() {
         (node: Node) { let p = &node; node.value = 1; use(p); }
         (all: []Node) { for node in all { node.next.value = 1; } }
         (all: []Node) { for node in &all { node.value = 1; } }
+        () -> []int { let none: [0]int; none[..] }
+        () -> str { let text = format("a"); defer free(text); if text == "" { return text; } "b" }
+        (list: List[int]) -> List[int] { defer list.free(); if list.len > 0 { return list.clone(); } list }
+        () { let found = Option.Some(strings.words("a")); if let .Some(list) = found { list.push("b"); } }
         (n: int) { print_int(n); n += 1; }"#;
     assert_none(&misjudged(functions, None));
 }
