@@ -11,7 +11,7 @@ fn moth_lives_under_a_c_main() {
     for level in ["-O0", "--validate"] {
         let build = format!("moth build {level} --object hosted.moth; gcc -O2 -pthread hosted.c hosted.o -o 'a) b'");
         let said = scratch.shell(&format!("{build}; moth fmt --check .; GREETING=hello './a) b' first")).success();
-        assert_eq!(said, "5 -9 1.5 0.5 text 1257\nfirst hello\n");
+        assert_eq!(said, "5 -9 1.5 0.5 text 1257\nfirst hello\nheld until the end\n");
     }
 }
 
