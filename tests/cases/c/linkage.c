@@ -11,7 +11,7 @@ static inline void never_used(void) {
     defined_nowhere();
 }
 
-static int original(void) { return 5; }
+__attribute__((aligned(256))) static int original(void) { return 5; }
 int alias(void) __attribute__((weak, alias("original")));
 int say(const char *) __asm__("puts");
 
@@ -35,6 +35,8 @@ int main(void) {
     for (const int *number = __start_numbers; number < __stop_numbers; number++) sum += *number;
     printf("%d %d %d %d\n", through(4), only_inline(1), alias(), absent ? absent() : -1); // out: 8 2 5 -1
     printf("%zu %d %d %d\n", sizeof tentative, later, sum, read_either("A")); // out: 8 9 42 65
+    int (*volatile aligned)(void) = original;
+    printf("%lu\n", (unsigned long)aligned % 256); // out: 0
     say(__func__); // out: main
 }
 
