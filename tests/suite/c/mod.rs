@@ -1,3 +1,5 @@
 //! Tests of `moth-cc`, one module a topic.
 
 mod cases;
+mod command_line;
+mod diagnostics;
