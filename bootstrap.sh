@@ -9,14 +9,15 @@ unset CDPATH
 
 usage() {
     cat <<'END'
-usage: ./bootstrap.sh [--root rust|seed|both] [--out DIR] [--until moth1] [--expect SHA256SUMS] [--install PREFIX]
+usage: ./bootstrap.sh [--root rust|seed|both] [--out DIR] [--expect SHA256SUMS] [--install PREFIX]
+                      [--until moth1|moth]
        ./bootstrap.sh --disk FILE
 
   --root ROOT         start from stage0 in Rust, from the seed in hex, or from both; default: all that can run here
   --out DIR           where the results go; default: build, beside this script
-  --until moth1       stop before the optimising compiler
+  --until NAME        stop at moth1, before the optimiser, or at moth, before the C compiler
   --expect FILE       fail unless the results have the hashes that FILE publishes
-  --install PREFIX    also put moth and moth-verify in PREFIX/bin
+  --install PREFIX    also put moth, moth-cc and moth-verify in PREFIX/bin
   --disk FILE         only write a disk image, which climbs from the seed on a PC with no operating system
 
 Status: 0 if all was built and agrees, 1 if not, 2 for a wrong call or a machine that cannot do it.
@@ -67,7 +68,7 @@ absolute() {
 
 read_options() {
     source=$(cd -- "$(dirname -- "$0")" && pwd -P)
-    root='' out=$source/build until=moth expect='' prefix='' disk='' other=''
+    root='' out=$source/build until='' expect='' prefix='' disk='' other=''
     while [ $# -gt 0 ]; do
         case $1 in
             -h | --help) usage; exit 0 ;;
@@ -89,13 +90,20 @@ read_options() {
     done
     [ -z "$disk" ] || [ -z "$other" ] || fail "--disk builds nothing here, so it does not go with $other" 2
     case $root in '' | rust | seed | both) ;; *) fail "--root takes rust, seed or both, not $root" 2 ;; esac
-    case $until in
-        moth) results='moth1 moth' ;;
-        moth1) results=moth1 ;;
-        *) fail "--until takes moth1, not $until" 2 ;;
-    esac
-    [ -z "$prefix" ] || [ "$until" = moth ] || fail "--install needs moth, which --until moth1 leaves out" 2
+    choose_results
+    [ -z "$prefix" ] || [ "$until" != moth1 ] || fail "--install needs moth, which --until moth1 leaves out" 2
     stages=$out/stages
+}
+
+# Each root builds the `compared` results. The others follow from those and the source, so the first root's are enough.
+choose_results() {
+    compared='moth1 moth'
+    case $until in
+        moth1) compared=moth1 results=moth1 ;;
+        moth) results=$compared ;;
+        '') results="$compared moth-cc" ;;
+        *) fail "--until takes moth1 or moth, not $until" 2 ;;
+    esac
 }
 
 lower_case_hex() (
@@ -176,7 +184,7 @@ make_folder() {
 }
 
 remove_results() {
-    for name in moth moth1 moth0 moth-verify SHA256SUMS; do
+    for name in $results moth moth1 moth-cc moth0 moth-verify SHA256SUMS; do
         rm -f "$out/$name" "$out/.$name.$$"
     done
 }
@@ -188,7 +196,7 @@ clear_output() {
     for name in hex0 hex1 wordc seedc moth0 moth-verify published SHA256SUMS; do
         rm -f "$stages/$name"
     done
-    for name in stage1 moth1 moth1-again stage2 moth moth-again; do
+    for name in stage1 moth1 moth1-again stage2 moth moth-again moth-cc; do
         rm -f "$stages/seed-$name" "$stages/rust-$name"
     done
 }
@@ -225,13 +233,19 @@ chain() {
     require_same "$first-moth1" "$1-moth1" "THE ROOTS DISAGREE about moth1: one of them is faulty, or dishonest"
     compile "$1-moth1-again" stage1/main.moth "$1-moth1" build
     require_same "$1-moth1" "$1-moth1-again" "$1-moth1 does not rebuild itself to the same bytes"
-    [ "$until" = moth ] || return 0
+    [ "$until" != moth1 ] || return 0
 
     compile "$1-stage2" stage2/main.moth "$1-moth1" build
     compile "$1-moth" stage2/main.moth "$1-stage2" build
     require_same "$first-moth" "$1-moth" "THE ROOTS DISAGREE about moth: one of them is faulty, or dishonest"
     compile "$1-moth-again" stage2/main.moth "$1-moth" build
     require_same "$1-moth" "$1-moth-again" "$1-moth does not rebuild itself to the same bytes"
+}
+
+# From the first root's moth to the results that are built once.
+beyond_moth() {
+    [ "$results" != "$compared" ] || return 0
+    compile "$first-moth-cc" cc/main.moth "$first-moth" build
 }
 
 seed_root() {
@@ -326,9 +340,9 @@ source_hash() {
     say "${digest%% *}"
 }
 
-# sums_of PREFIX: what SHA256SUMS says of the results whose paths start so.
+# sums_of PREFIX NAMES: what SHA256SUMS says of the results whose paths start so.
 sums_of() {
-    for name in $results; do
+    for name in $2; do
         say "$(hash_of "$1$name")  $name"
     done
 }
@@ -337,6 +351,11 @@ sums_of() {
 fail_tampered() {
     rm -f "$out/report.json" "$out/report.html"
     fail "$1"
+}
+
+# require_unchanged PREFIX NAMES SUMS
+require_unchanged() {
+    [ "$(sums_of "$1" "$2")" = "$3" ] || fail_tampered "the results changed after they were built"
 }
 
 check_published() {
@@ -360,9 +379,10 @@ explain() {
             [ ! -f "$stages/$arm-$name" ] || set -- "$@" --step "$arm:${name%-again}=$stages/$arm-$name"
         done
     done
-    for name in $results; do
+    for name in $compared; do
         [ ! -f "$stages/$first-$name-again" ] || set -- "$@" --result "$name"
     done
+    [ ! -f "$stages/$first-moth-cc" ] || set -- "$@" --step "$first:moth-cc=$stages/$first-moth-cc" --result moth-cc
     if [ -n "$published" ]; then
         for entry in $published; do say "${entry#*=}  ${entry%=*}"; done >"$stages/published"
         set -- "$@" --expect "$stages/published"
@@ -373,7 +393,7 @@ explain() {
 
 publish() {
     for name in $results; do place "$stages/$first-$name" "$out" "$name"; done
-    [ "$(sums_of "$out/")" = "$sums" ] || fail_tampered "the results changed after they were built"
+    require_unchanged "$out/" "$results" "$sums"
     if [ "$root" != seed ]; then
         place "$stages/moth0" "$out" moth0
         place "$stages/moth-verify" "$out" moth-verify
@@ -384,19 +404,20 @@ publish() {
 }
 
 install_results() {
-    place "$out/moth" "$prefix/bin" moth
-    if [ "$root" = seed ]; then
-        say "Installed moth in $prefix/bin; moth-verify needs the Rust root."
-    else
-        place "$out/moth-verify" "$prefix/bin" moth-verify
-        say "Installed moth and moth-verify in $prefix/bin."
-    fi
+    installed=''
+    for name in moth moth-cc moth-verify; do
+        [ -f "$out/$name" ] || continue
+        place "$out/$name" "$prefix/bin" "$name"
+        installed="${installed:+$installed, }$name"
+    done
+    say "Installed in $prefix/bin: $installed."
+    [ "$root" != seed ] || say "moth-verify needs the Rust root."
 }
 
 verdict() {
     case $until in
-        moth) subject='moth1 and moth' stable='each rebuilds itself' ;;
         moth1) subject=moth1 stable='it rebuilds itself' ;;
+        *) subject='moth1 and moth' stable='each rebuilds itself' ;;
     esac
     if [ "$root" = both ]; then
         say "Shown: two roots that share no compiler reach the same $subject, and $stable."
@@ -432,16 +453,17 @@ main() {
     source_before=$(source_hash)
     step_start=$(milliseconds)
     if [ "$first" = seed ]; then seed_root; else rust_root; fi
-    sums=$(sums_of "$stages/$first-")
+    beyond_moth
+    sums=$(sums_of "$stages/$first-" "$results")
+    compared_sums=$(sums_of "$stages/$first-" "$compared")
     say "$sums"
     say "$source_before  the source"
     [ "$root" != both ] || rust_root
 
     explain
     [ "$(source_hash)" = "$source_before" ] || fail_tampered "the source changed while it was being built"
-    for arm in $roots; do
-        [ "$(sums_of "$stages/$arm-")" = "$sums" ] || fail_tampered "the results changed after they were built"
-    done
+    for arm in $roots; do require_unchanged "$stages/$arm-" "$compared" "$compared_sums"; done
+    require_unchanged "$stages/$first-" "$results" "$sums"
     check_published
     publish
     trap - EXIT

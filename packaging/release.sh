@@ -28,7 +28,7 @@ version=$("$work/build/moth" --version)
 name=moth-${version##* }-x86_64-linux
 
 mkdir "$work/$name" "$work/$name/source"
-for file in moth moth1 moth-verify SHA256SUMS report.html report.json; do
+for file in moth moth1 moth-cc moth-verify SHA256SUMS report.html report.json; do
     cp "$work/build/$file" "$work/$name/"
 done
 cp "$source/LICENSE" "$work/$name/"

@@ -30,9 +30,9 @@ fn the_seed_alone_reaches_the_same_moth_anywhere_and_installs_it() {
     assert!(output.contains("Not shown: that a second root agrees."), "{output}");
     assert!(same_bytes(checkout.built("moth1"), stages::moth1()));
     assert!(same_bytes(checkout.built("moth"), stages::moth()));
-    assert_eq!(names_in(&checkout.built("")), ["SHA256SUMS", "moth", "moth1", "stages"]);
+    assert_eq!(names_in(&checkout.built("")), ["SHA256SUMS", "moth", "moth-cc", "moth1", "stages"]);
     let sums = run(Command::new("sha256sum").args(["-c", "SHA256SUMS"]).current_dir(checkout.built("")));
-    assert_eq!(sums.success(), "moth1: OK\nmoth: OK\n");
+    assert_eq!(sums.success(), "moth1: OK\nmoth: OK\nmoth-cc: OK\n");
 
     fs::remove_dir_all(&checkout.source).unwrap();
     let program = checkout.scratch.write("hello.moth", r#"fn main() { println("{}", 6 * 7); }"#);
@@ -40,6 +40,9 @@ fn the_seed_alone_reaches_the_same_moth_anywhere_and_installs_it() {
         run(Command::new(checkout.scratch.path("my prefix/bin/moth")).arg("run").arg(program)).success(),
         "42\n"
     );
+    let text = checkout.scratch.write("answer.c", "#define ANSWER 6 * 7\nANSWER\n");
+    let expanded = run(Command::new(checkout.scratch.path("my prefix/bin/moth-cc")).args(["-E", "-P"]).arg(text));
+    assert_eq!(expanded.success().trim(), "6 * 7");
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Checkout {
         let scratch = Scratch::new();
         let source = scratch.path("a folder's name");
         fs::create_dir(&source).unwrap();
-        let parts = ["LICENSE", "bootstrap.sh", "packaging", "seed", "std", "stage1", "stage2"];
+        let parts = ["LICENSE", "bootstrap.sh", "packaging", "seed", "std", "stage1", "stage2", "cc"];
         run(Command::new("cp").arg("-R").args(parts).arg(&source).current_dir(root())).success();
         fs::create_dir(scratch.path("bin")).unwrap();
         let checkout = Checkout { scratch, source };
@@ -103,7 +103,7 @@ impl Checkout {
         let outcome = self.bootstrap(options);
         assert!(outcome.status == status && outcome.stderr.contains(message), "{outcome:#?}");
         assert!(!outcome.stdout.contains("Shown"));
-        for result in ["moth", "moth1", "moth0", "SHA256SUMS"] {
+        for result in ["moth", "moth1", "moth-cc", "moth0", "SHA256SUMS"] {
             assert!(!self.built(result).exists(), "{result} was left");
         }
     }

@@ -1,10 +1,10 @@
 //! The boot disk: what `bootstrap.sh --disk` writes, and what it does under QEMU.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::{fs, thread};
 
-use moth_tests::{has_tool, in_parallel, run, run_within};
+use moth_tests::{assert_none, has_tool, run, run_within};
 
 use crate::checkout::Checkout;
 
@@ -95,6 +95,7 @@ fn the_disk_boots_to_the_hosted_results() {
 
 /// The change also shortens the climb: in place of stage2 stands a second stage1.
 #[test]
+#[ignore = "half a minute of emulation; .ci/run runs it"]
 fn a_changed_source_boots_to_the_hosted_results_for_it() {
     if has_tool(QEMU) {
         let checkout = Checkout::new();
@@ -106,6 +107,9 @@ fn a_changed_source_boots_to_the_hosted_results_for_it() {
     }
 }
 
+/// A processor, memory, a change to the source (path, old text, new text), and the message that they must give.
+type Case<'a> = (&'a str, &'a str, Option<(&'a str, &'a str, &'a str)>, &'a str);
+
 #[test]
 fn whatever_goes_wrong_stops_the_machine_with_a_message_and_no_hash() {
     if !has_tool(QEMU) {
@@ -113,7 +117,7 @@ fn whatever_goes_wrong_stops_the_machine_with_a_message_and_no_hash() {
     }
     let main = "seed/seedc/main.word";
     let start = "fn main(stack) {";
-    let cases = [
+    let cases: [Case; _] = [
         ("qemu32", "2G", None, "Stopped: the processor is too old"),
         ("core2duo", "2G", None, "Stopped: the processor is too old"),
         ("max", "16M", None, "Stopped: too little memory"),
@@ -125,10 +129,12 @@ fn whatever_goes_wrong_stops_the_machine_with_a_message_and_no_hash() {
         ("max", "2G", Some((main, start, "fn main(stack) { main(0);")), "Stopped: seedc ended with a processor fault"),
         ("max", "2G", Some(("stage1/main.moth", "fn main", "fm main")), "Stopped: seedc ended with status 1"),
     ];
-    let problems = in_parallel(cases, |(processor, memory, change, message)| {
+    let try_case = |(processor, memory, change, message): Case| {
         let checkout = Checkout::new();
-        // No case comes as far as stage2, and without it the disk is written and read sooner.
-        fs::remove_dir_all(checkout.source.join("stage2")).unwrap();
+        // No case comes as far as these, and without them the disk is written and read sooner.
+        for folder in ["stage2", "cc"] {
+            fs::remove_dir_all(checkout.source.join(folder)).unwrap();
+        }
         if let Some((path, old, new)) = change {
             checkout.change(path, old, new);
         }
@@ -138,6 +144,11 @@ fn whatever_goes_wrong_stops_the_machine_with_a_message_and_no_hash() {
         }
         let output = checkout.boot(processor, memory);
         (!output.contains(message) || !hashes(&output).is_empty()).then(|| format!("wanted {message}:\n{output}"))
+    };
+    // All at once, since each mostly waits for the machine to turn off.
+    let problems: Vec<_> = thread::scope(|scope| {
+        let runs = cases.map(|case| scope.spawn(move || try_case(case)));
+        runs.into_iter().filter_map(|run| run.join().unwrap()).collect()
     });
-    moth_tests::assert_none(&problems);
+    assert_none(&problems);
 }

@@ -19,14 +19,15 @@ fn words(text: &str) -> BTreeSet<&str> {
 
 /// Copies the source to a new git repository under this umask, and gives the archive that is made of it.
 ///
-/// To be quick, stage1 stands in for stage2, and a script that calls moth-verify is packed in its place. `.ci/audits`
-/// audits a real release.
+/// To be quick, stage1 stands in for stage2, an empty program for moth-cc, and a script that calls moth-verify is
+/// packed in its place. `.ci/audits` audits a real release.
 fn release(umask: &str, time_zone: &str) -> (Checkout, PathBuf) {
     let checkout = Checkout::new();
     let verifier = checkout.script("verifier", &format!(r#"exec "{}" "$@""#, moth_verify().display()));
     checkout.add_rust(stages::moth0(), &verifier, "");
     checkout.add_tools(&["git", "gzip", "mktemp", "sh", "tar"]);
     let script = r#"umask "$1"; cp -R "$0" copy; rm -r copy/stage2; cp -R copy/stage1 copy/stage2
+        echo 'fn main() {}' >copy/cc/main.moth
         git init -q copy; git -C copy add .; copy/packaging/release.sh out"#;
     let mut shell = checkout.program("sh");
     let path = run(shell.args(["-ec", script]).arg(&checkout.source).arg(umask).env("TZ", time_zone)).success();
@@ -48,7 +49,7 @@ fn a_release_is_the_same_twice_and_passes_its_own_audit() {
     let script = r#"tar -xzf "$0"; rm -rf copy; cd moth-*-linux; sha256sum -c SHA256SUMS
         ./moth-verify ddc moth --source source --json ../audit.json --logs ../logs"#;
     let output = run(checkout.program("sh").args(["-ec", script]).arg(&archive)).success();
-    assert!(output.starts_with("moth1: OK\nmoth: OK\n"), "{output}");
+    assert!(output.starts_with("moth1: OK\nmoth: OK\nmoth-cc: OK\n"), "{output}");
 
     let digest = |report: &Path| {
         let report: serde_json::Value =
