@@ -10,10 +10,10 @@
 #define __moth_typed(x) _Generic((x), float: (x), float _Complex: (x), default: (x) + 0.0)
 #define __moth_pair(x, y) (__moth_typed(x) + __moth_typed(y))
 
-#define __moth_real(f, x) _Generic((x), float: f##f, long double: f##l, default: f)
-#define __moth_complex(f, x) _Generic(__real__(x), float: f##f, long double: f##l, default: f)
-#define __moth_either(f, cf, x) _Generic((x), float: f##f, long double: f##l, default: f, \
-    float _Complex: cf##f, double _Complex: cf, long double _Complex: cf##l)
+#define __moth_real(name, x) _Generic((x), float: name##f, long double: name##l, default: name)
+#define __moth_complex(name, x) _Generic(__real__(x), float: name##f, long double: name##l, default: name)
+#define __moth_either(name, other, x) _Generic((x), float: name##f, long double: name##l, default: name, \
+    float _Complex: other##f, double _Complex: other, long double _Complex: other##l)
 
 #define acos(x) __moth_either(acos, cacos, x)(x)
 #define asin(x) __moth_either(asin, casin, x)(x)

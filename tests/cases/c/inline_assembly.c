@@ -112,4 +112,5 @@ int main(void) {
     assert(from_assembly(3) == 20 && table[1] == 20 && other_name(2) == 6);
     uint64_t mask;
     assert(system_call(14, 0, 0, (long)&mask, 8) == 0 && system_call(14, 0, 0, (long)&mask, 7) == -22);
+    return 0; // exit: 0
 }
