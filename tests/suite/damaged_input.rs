@@ -2,6 +2,7 @@
 //!
 //! `MOTH_FUZZ_RUNS` sets how many of each are tried. An input that fails is kept in the temporary folder.
 
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
@@ -11,14 +12,14 @@ use moth_tests::{Scratch, assert_none, cases, has_tool, in_parallel, root, run_w
 const USUAL_RUNS: u64 = 400;
 
 /// Tries one input for each seed. `words` come before the input's name on the command line.
-fn assert_survives(scratch: &Scratch, make: impl Fn(&mut Rng) -> (Vec<u8>, Vec<&'static str>) + Sync) {
+fn assert_survives(compiler: &Path, scratch: &Scratch, make: impl Fn(&mut Rng) -> (Vec<u8>, Vec<&'static str>) + Sync) {
     let runs = env::var("MOTH_FUZZ_RUNS").map_or(USUAL_RUNS, |text| text.parse().expect("MOTH_FUZZ_RUNS is a number"));
     assert_none(&in_parallel(0..runs, |seed| {
         let (bytes, words) = make(&mut Rng::with_seed(seed));
         let (input, output) = (scratch.write(format!("input-{seed}"), &bytes), scratch.path(format!("output-{seed}")));
-        let mut moth = Command::new(stages::moth());
+        let mut moth = Command::new(compiler);
         moth.current_dir(scratch.folder()).args(&words).arg(&input);
-        if words[0] == "build" {
+        if words[0] == "build" || words[0] == "ld" {
             moth.arg("-o").arg(&output);
         }
         let outcome = run_within(20, &mut moth);
@@ -98,11 +99,41 @@ fn damaged_objects_and_archives() {
     scratch.shell(script).success();
     let inputs = [("main.moth", "routines.o"), ("border.moth", "a_long_name_of_c.o"), ("border.moth", "both.a")];
     let inputs = inputs.map(|(program, object)| (program, scratch.read(object)));
-    assert_survives(&scratch, |rng| {
+    assert_survives(stages::moth(), &scratch, |rng| {
         let (program, mut bytes) = inputs[rng.usize(..inputs.len())].clone();
         for _ in 0..rng.usize(1..=4) {
             damage_bytes(&mut bytes, rng);
         }
         (bytes, vec!["build", "-O0", program])
+    });
+}
+
+#[test]
+fn damaged_libraries_and_scripts() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let scratch = Scratch::with(&["tests/linking/library.c", "tests/linking/program.c"]);
+    scratch.write("versions", "V1 { global: data; f[a-z]*; extern \"C\" { \"constants\"; }; local: *; }; V2 { } V1;");
+    scratch.write("script", "/* It stands for both. */ GROUP ( library.a AS_NEEDED ( library.so ) )");
+    let script = "gcc -O1 -fPIC -fcommon -g3 -c library.c; gcc -O1 -fno-pic -c program.c; ar rc library.a library.o
+        gcc -shared -s -nostdlib -Wl,-z,noseparate-code,-z,norelro,--version-script=versions library.o -o library.so";
+    scratch.shell(script).success();
+    let program: &[&str] = &["ld", "--unresolved-symbols=ignore-all", "-e", "main", "program.o"];
+    let jobs: [(&str, &[&str]); 6] = [
+        ("library.o", &["ld", "-shared", "--gc-sections"]),
+        ("library.o", &["ld", "-r", "-z", "muldefs", "library.o"]),
+        ("library.so", program),
+        ("library.a", program),
+        ("script", program),
+        ("versions", &["ld", "-shared", "library.o", "--version-script"]),
+    ];
+    let jobs = jobs.map(|(input, words)| (scratch.read(input), words));
+    assert_survives(stages::moth_cc(), &scratch, |rng| {
+        let (mut bytes, words) = jobs[rng.usize(..jobs.len())].clone();
+        for _ in 0..rng.usize(1..=3) {
+            damage_bytes(&mut bytes, rng);
+        }
+        (bytes, words.to_vec())
     });
 }
