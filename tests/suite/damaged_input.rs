@@ -80,7 +80,7 @@ fn damaged_sources() {
         [&["build", "-O0", "-g"], &["build", "--validate"], &["build", "-g"], &["check"], &["fmt"]];
     let files = ["core", "full", "errors", "proofs"].into_iter().flat_map(cases::roots);
     let texts = Vec::from_iter(files.map(|file| fs::read(root().join(file)).unwrap()).filter(|text| !text.is_empty()));
-    assert_survives(&Scratch::new(), |rng| {
+    assert_survives(stages::moth(), &Scratch::new(), |rng| {
         let (text, donor) = (&texts[rng.usize(..texts.len())], &texts[rng.usize(..texts.len())]);
         (damage_source(text, donor, rng), COMMANDS[rng.usize(..COMMANDS.len())].to_vec())
     });
