@@ -1,5 +1,6 @@
 //! Tests of `moth-cc`, one module a topic.
 
+mod abi;
 mod cases;
 mod command_line;
 mod diagnostics;
