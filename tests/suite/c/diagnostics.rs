@@ -74,6 +74,7 @@ fn a_broken_constraint_is_an_error() {
         ("void f(void) { continue; }", "not inside a loop"),
         ("void f(void) { goto out; }", "no label `out`"),
         ("void f(int n) { goto in; int a[n]; in:; }", "jumps into"),
+        ("int f(void) { goto in; return 0 && ({ in: 1; }); }", "jumps into a statement expression"),
         ("int x = _Generic(1.0, int: 1);", "no association"),
         ("_Static_assert(0, \"why\");", "failed: why"),
     ]);
