@@ -21,7 +21,7 @@ prints "$all" both.o
 LINKER=gcc prints "$all" both.o
 LINKER=gcc prints "$all" program.o -L. -lplain
 
-compile -fno-pic
+compile -fno-pic -g -gz
 prints "$all" -no-pie program.o -L. -lplain
 prints "$all" -static program.o library.o
 refused "compile it with -fPIC" -pie program.o library.o

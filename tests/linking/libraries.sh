@@ -56,6 +56,12 @@ prints "8 1" caller.o -L. -lchosen
 prints "8 1" caller.o chosen.o
 prints "8 1" caller.o chosen.o -static
 
+# Code from assembly need not say that it is a function.
+object untyped '__asm__(".intel_syntax noprefix; .globl untyped; untyped: mov eax, 9; ret; .att_syntax");'
+object direct 'int untyped(); int main() { int (*volatile call)() = untyped; printf("%d", call()); }' -fno-pic
+"$LINKER" -shared untyped.o -o libuntyped.so
+[ "$LINKER" = gcc ] || prints 9 -no-pie direct.o -L. -luntyped
+
 # The program defines what only a library of its library needs.
 object deep 'int host(); int deep() { return host(); }'
 object middle 'int deep(); int ask() { return deep(); }'
