@@ -62,6 +62,8 @@ struct Generator {
     /// Declarations that a statement needs, which follow `main`.
     appendix: String,
     forgery: memory::Forgery,
+    /// Most programs are one function, with few globals and a bare `main`. Those cost a third as much to try.
+    is_small: bool,
     indent: usize,
     names: usize,
     /// The few integer types that most of this program's values have, so that they meet.
@@ -88,6 +90,7 @@ pub fn program(seed: u64, dialect: Dialect) -> String {
         favourites: (0..random.usize(1..=3)).map(|_| INTEGERS[random.usize(..INTEGERS.len())]).collect(),
         risk: [0, 0, 0, 5, 30][random.usize(..5)],
         forgery: memory::FORGERIES[random.usize(..memory::FORGERIES.len())],
+        is_small: random.u32(..5) > 0,
         random,
         dialect,
         text: [SUPPORT, memory::SUPPORT].concat(),
@@ -106,7 +109,7 @@ pub fn program(seed: u64, dialect: Dialect) -> String {
     };
     generator.declare_types();
     generator.declare_globals();
-    for _ in 0..generator.pick(&[1, 1, 1, 2, 2, 5]) {
+    for _ in 0..if generator.is_small { 1 } else { generator.random.usize(2..=5) } {
         generator.function();
     }
     generator.main();
@@ -160,10 +163,11 @@ impl Generator {
     }
 
     fn declare_globals(&mut self) {
-        let mut types: Vec<Type> = (0..self.random.usize(2..6)).map(|_| self.value_type(2)).collect();
+        let mut types: Vec<Type> =
+            (0..if self.is_small { 1 } else { self.random.usize(2..6) }).map(|_| self.value_type(2)).collect();
         for integer in self.favourites.clone() {
             types.push(Type::Integer(integer));
-            for _ in 0..2 {
+            for _ in 0..if self.is_small { 1 } else { 2 } {
                 types.push(Type::Array(self.pick(&[4, 7, 16, 17, 33, 64, 67]), Type::Integer(integer).into()));
             }
         }
@@ -199,7 +203,7 @@ impl Generator {
                 let value = this.expression(&function.result, 1);
                 this.line(format!("if depth <= 0 {{ return {value}; }}"));
             }
-            let count = this.pick(&[0, 1, 2, 4, 6, 9]);
+            let count = this.pick(if this.is_small { &[1, 2, 3, 4] } else { &[0, 1, 2, 4, 6, 9] });
             this.statements(count, 3);
             let value =
                 if function.recursive { this.recursion(&function) } else { this.expression(&function.result, 3) };
@@ -222,10 +226,10 @@ impl Generator {
     fn main(&mut self) {
         (self.result, self.work, self.repeats) = (None, 0, 1);
         self.braces("fn main() -> int", |this| {
-            this.statements(6, 3);
+            this.statements(if this.is_small { 0 } else { 6 }, 3);
             // A function with two callers is less likely to vanish by inlining.
             for function in this.functions.clone() {
-                for _ in 0..this.random.usize(1..=2) {
+                for _ in 0..if this.is_small { 1 } else { this.random.usize(1..=2) } {
                     let loops = this.random.u32(..3);
                     this.call_in_loops(&function, loops);
                 }
