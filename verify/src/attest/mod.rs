@@ -33,7 +33,7 @@ fn why_it_shows_nothing(report: &Report) -> Option<&'static str> {
     let compares_two = report
         .comparisons
         .iter()
-        .any(|it| !it.with_itself && (report.command != "diff" || !is_one_name(&it.a.name, &it.b.name)));
+        .any(|it| !it.with_itself && (report.version > 1 || !is_one_name(&it.a.name, &it.b.name)));
     match report.command.as_str() {
         "diff" => (!compares_two).then_some("it compares a file with itself"),
         "repro" => (report.varied.is_empty() && !compares_two).then_some("nothing was varied between the builds"),

@@ -1,6 +1,6 @@
 //! Compares two folders: the same names must hold the same bytes, with the same permissions. Links are not followed.
 
-use super::{containers::compare_bytes, input::read};
+use super::{containers::compare_bytes, formats::oci, input::read};
 use crate::artifact::{Artifact, Verdict};
 use crate::comparison::{Action, Change, Comparison, Kind};
 use crate::wording::name_of;
@@ -165,6 +165,7 @@ pub fn compare(a_name: &str, a: &Path, b_name: &str, b: &Path) -> Result<Compari
         };
         found.changes.push(Change::new(Kind::File, action, name, detail));
     }
+    found.files.extend(compare_image_blobs(&a, &b)?);
     found.changes.sort_by_key(|change| change.action);
     found.verdict = match (found.changes.is_empty() && found.files.is_empty(), unread) {
         (false, _) => Verdict::Different,
@@ -172,4 +173,21 @@ pub fn compare(a_name: &str, a: &Path, b_name: &str, b: &Path) -> Result<Compari
         (true, false) => Verdict::Same,
     };
     Ok(Comparison { a: a.into_artifact(a_name), b: b.into_artifact(b_name), ..found })
+}
+
+/// In a container image a blob that changes gets another name, so those that only one side has are paired by role.
+fn compare_image_blobs(a: &Tree, b: &Tree) -> Result<Vec<Comparison>> {
+    let own_blobs = |tree: &Tree, other: &Tree| {
+        let is_file = |name: &str| tree.entries.get(Path::new(name)).is_some_and(|entry| entry.kind == Type::File);
+        let roles = oci::roles(|name| is_file(name).then(|| read(&tree.root.join(name)).ok())?);
+        let own = roles.into_iter().filter(|(name, _)| is_file(name) && !other.entries.contains_key(Path::new(name)));
+        BTreeMap::from_iter(own.map(|(name, role)| (role, tree.root.join(name))))
+    };
+    let (old, new) = (own_blobs(a, b), own_blobs(b, a));
+    let mut files = Vec::new();
+    for (role, old, new) in old.iter().filter_map(|(role, old)| Some((role, old, new.get(role)?))) {
+        files.push(compare_bytes(role, &read(old)?, role, &read(new)?));
+    }
+    files.retain(|file| file.verdict != Verdict::Same);
+    Ok(files)
 }

@@ -18,6 +18,7 @@ struct Comparer<'a> {
     archives: [&'a Archive<'a>; 2],
     tallies: [Tally; 2],
     packaging: Packaging,
+    members_moved: bool,
     /// How many members went from one name, or folder, to another.
     renamings: BTreeMap<(&'a str, &'a str), usize>,
     found: Comparison,
@@ -38,8 +39,10 @@ pub fn explain(context: &mut Context, archives: [&Archive; 2]) -> Result<Compari
     }
     let found = Comparison { container: a.format.to_owned(), notes: damage, ..Comparison::default() };
     let tallies = archives.map(|archive| Tally::new(archive.bytes.len()));
+    let places = archives.map(|archive| Vec::from_iter(archive.members.iter().map(|it| (&it.name, it.stored.start))));
+    let members_moved = places[0] != places[1];
     let (packaging, renamings) = Default::default();
-    let mut comparer = Comparer { context, archives, tallies, packaging, renamings, found };
+    let mut comparer = Comparer { context, archives, tallies, packaging, members_moved, renamings, found };
 
     let pairs = pairing::pairs(archives);
     let mut is_paired = archives.map(|archive| vec![false; archive.members.len()]);
@@ -77,7 +80,8 @@ impl<'a> Comparer<'a> {
             x.iter().map(|x| &a.bytes[x.clone()]).eq(y.iter().map(|y| &b.bytes[y.clone()]))
         };
         let mut header = if are_equal(&old.headers, &new.headers) { Class::Equal } else { Class::Table };
-        let is_index = matches!(old.content, Content::Text(_));
+        // An index holds offsets, which follow from the rest.
+        let is_index = matches!(old.content, Content::Text(_)) && self.members_moved;
         if header == Class::Table
             && content == Class::Equal
             && differences.is_empty()
@@ -135,6 +139,7 @@ impl<'a> Comparer<'a> {
         }
         let inner = self.context.compare(names, &x, &y);
         if !inner.is_only_repacked() {
+            self.context.files_left = self.context.files_left.saturating_sub(1);
             self.found.files.push(inner);
             return Class::Changed;
         }

@@ -42,7 +42,6 @@ impl Context {
 
     /// The same for two members, which get their names and digests.
     pub fn compare(&mut self, names: [&str; 2], a: &[u8], b: &[u8]) -> Comparison {
-        self.files_left = self.files_left.saturating_sub(1);
         let (old, new) = (Artifact::of(names[0], a), Artifact::of(names[1], b));
         Comparison { verdict: Verdict::Different, a: old, b: new, ..self.explain(a, b) }
     }

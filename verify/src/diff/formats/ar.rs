@@ -52,7 +52,7 @@ fn members(archive: &mut Archive) -> Result<()> {
     }
     lines.sort_by(|a, b| a.0.cmp(&b.0));
     index.content = Content::Text(lines.iter().map(|(symbol, member)| format!("{symbol} in {member}\n")).collect());
-    if !lines.is_empty()
+    if matches!(file.symbols(), Ok(Some(_)))
         && let Some(header) = bytes.get(start..start + HEADER_SIZE)
     {
         index.set(Aspect::Time, "time", name_of(header[16..28].trim_ascii()));

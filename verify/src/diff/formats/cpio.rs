@@ -1,7 +1,7 @@
 //! `cpio` archives: the new ASCII format with or without checksums, the portable one, and the binary one.
 
 use super::member::{Archive, Aspect, Member};
-use crate::diff::text::name_at;
+use crate::diff::text::{name_at, without_trailing_zeros};
 use anyhow::{Context, Result};
 use memchr::memmem;
 use rustc_hash::FxHashMap;
@@ -35,9 +35,13 @@ fn members(archive: &mut Archive, view: &[u8], header_size: usize, alignment: us
     for entry in cpio_reader::iter_files(view) {
         let name = offset(entry.name().as_bytes());
         let name_end = name + entry.name().len();
+        // Some writers pad a name with zeros, to align the content.
         let start = (name_end + 1).next_multiple_of(alignment);
-        let mut member =
-            Member::new(&archive.bytes[name..name_end], name - header_size..start, start..start + entry.file().len());
+        let mut member = Member::new(
+            without_trailing_zeros(&archive.bytes[name..name_end]),
+            name - header_size..start,
+            start..start + entry.file().len(),
+        );
         end = member.stored.end.next_multiple_of(alignment);
         member.set_mode(entry.mode().bits().into());
         member.set_time(entry.mtime());

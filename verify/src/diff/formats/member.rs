@@ -113,7 +113,7 @@ impl Member {
     /// Whom a privileged file runs as is part of what it may do.
     pub fn set_owner(&mut self, owner: String) {
         if let Some(privilege) = self.attributes.get_mut(&(Aspect::Nature, "privilege".to_owned())) {
-            *privilege += &format!(" as {owner}");
+            *privilege = format!("{} as {owner}", privilege.split(" as ").next().unwrap_or_default());
         }
         self.set(Aspect::Owner, "owner", owner);
     }
@@ -142,7 +142,9 @@ impl<'a> Archive<'a> {
 
     pub fn add(&mut self, member: Member) -> anyhow::Result<()> {
         anyhow::ensure!(self.members.len() < MOST_MEMBERS, "it has more than the limit of {MOST_MEMBERS} members");
-        anyhow::ensure!(member.ranges().all(|range| range.end <= self.bytes.len()), "{} is cut short", member.name);
+        let fits = |range: &Range<usize>| self.bytes.get(range.clone()).is_some();
+        let is_whole = member.headers.iter().chain(&member.offsets).chain([&member.stored]).all(fits);
+        anyhow::ensure!(is_whole, "{} is cut short", member.name);
         self.members.push(member);
         Ok(())
     }

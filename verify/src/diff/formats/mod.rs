@@ -4,7 +4,7 @@ mod ar;
 mod cpio;
 pub mod member;
 pub mod method;
-mod oci;
+pub mod oci;
 pub mod stream;
 mod tar;
 mod zip;

@@ -25,10 +25,10 @@ pub fn assign_roles(archive: &mut Archive) {
 }
 
 /// The role of each file, by its name.
-fn roles<'a>(read: impl Fn(&str) -> Option<&'a [u8]>) -> FxHashMap<String, String> {
+pub fn roles<Bytes: AsRef<[u8]>>(read: impl Fn(&str) -> Option<Bytes>) -> FxHashMap<String, String> {
     let json = |name: &str| {
-        let bytes = read(name).filter(|bytes| bytes.len() <= LARGEST_MANIFEST);
-        bytes.and_then(|bytes| serde_json::from_slice(bytes).ok()).unwrap_or(Value::Null)
+        let bytes = read(name).filter(|bytes| bytes.as_ref().len() <= LARGEST_MANIFEST);
+        bytes.and_then(|bytes| serde_json::from_slice(bytes.as_ref()).ok()).unwrap_or(Value::Null)
     };
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
     let blob = |descriptor: &Value| Some(format!("blobs/{}", descriptor["digest"].as_str()?.replace(':', "/")));

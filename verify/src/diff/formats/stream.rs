@@ -16,7 +16,7 @@ pub struct Unpacked<'a> {
     pub content: Cow<'a, [u8]>,
     /// The stream as the one member of its file, with its settings as attributes.
     pub member: Member,
-    /// What follows the last stream, unless it is all zeros.
+    /// What follows the last stream and any zeros.
     pub trailing: &'a [u8],
 }
 
@@ -43,12 +43,12 @@ pub fn unpack<'a>(method: Option<Method>, bytes: &'a [u8], allowance: &mut usize
         outcome.with_context(|| format!("its {} stream cannot be read", method.name()))?;
         let after_zeros = &rest[rest.iter().take_while(|&&byte| byte == 0).count()..];
         // Only xz allows padding between streams, in fours.
-        if after_zeros.is_empty() || method == Method::Xz && (rest.len() - after_zeros.len()).is_multiple_of(4) {
+        if method == Method::Xz && (rest.len() - after_zeros.len()).is_multiple_of(4) {
             rest = after_zeros;
         }
         if Method::of(rest) != Some(method) {
             member.set(Aspect::Compression, "skippable frames", brief(&skipped));
-            return Ok(Unpacked { content: content.into(), member, trailing: rest });
+            return Ok(Unpacked { content: content.into(), member, trailing: after_zeros });
         }
     }
 }

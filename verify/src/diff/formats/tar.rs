@@ -42,7 +42,8 @@ fn members(archive: &mut Archive) -> Result<()> {
             }
             size = entry.header().entry_size()?;
         }
-        let records = pax_records(&mut entry);
+        let extensions = bytes.get(end.next_multiple_of(BLOCK) + BLOCK..entry.raw_header_position() as usize);
+        let records = pax_records(&mut entry, extensions.unwrap_or_default());
         let sparse_name = records.iter().find(|(key, _)| key == "GNU.sparse.name").map(|(_, name)| name.clone());
         // Long names and pax records lie in blocks before the header.
         let (headers, stored) = (end.next_multiple_of(BLOCK)..start, start..start.saturating_add(size as usize));
@@ -52,7 +53,12 @@ fn members(archive: &mut Archive) -> Result<()> {
         describe(&mut member, &entry, header);
         for (key, value) in records {
             match key.as_str() {
-                "path" | "linkpath" | "size" | "uid" | "gid" | "GNU.sparse.name" => {}
+                // Readers differ on which of two values wins, so one that lost here is kept.
+                "path" if value == *entry.path_bytes() => {}
+                "linkpath" if Some(&value[..]) == entry.link_name_bytes().as_deref() => {}
+                "size" if value == size.to_string().as_bytes() => {}
+                "uid" | "gid" => member.set(Aspect::Owner, &key, name_of(&value)),
+                "GNU.sparse.name" => {}
                 "mtime" | "atime" | "ctime" | "LIBARCHIVE.creationtime" => {
                     member.set(Aspect::Time, &key, name_of(&value))
                 }
@@ -60,7 +66,7 @@ fn members(archive: &mut Archive) -> Result<()> {
                 "comment" | "charset" | "hdrcharset" | "SCHILY.dev" | "SCHILY.ino" | "SCHILY.nlink" => {
                     member.set(Aspect::Header, &key, brief(&value))
                 }
-                // Capabilities, access lists and holes. An empty value is a value, and a key may come again.
+                // Capabilities, access lists and holes. A key may come again.
                 _ => *member.attributes.entry((Aspect::Nature, key)).or_default() += &brief(&value),
             }
         }
@@ -69,7 +75,8 @@ fn members(archive: &mut Archive) -> Result<()> {
     Ok(())
 }
 
-fn pax_records(entry: &mut Entry<impl Read>) -> Vec<(String, Vec<u8>)> {
+/// If a record cannot be read, all the `blocks` stand in for it, since another reader may make something of them.
+fn pax_records(entry: &mut Entry<impl Read>, blocks: &[u8]) -> Vec<(String, Vec<u8>)> {
     // A global header's records are its content.
     if entry.header().entry_type().is_pax_global_extensions() {
         return Vec::new();
@@ -78,7 +85,7 @@ fn pax_records(entry: &mut Entry<impl Read>) -> Vec<(String, Vec<u8>)> {
     let mut all = Vec::new();
     for record in records {
         let Ok(record) = record else {
-            all.push(("an unreadable pax record".to_owned(), b"present".to_vec()));
+            all.push(("an unreadable pax record".to_owned(), blocks.to_vec()));
             break;
         };
         all.push((name_of(record.key_bytes()), record.value_bytes().to_vec()));

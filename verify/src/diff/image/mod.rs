@@ -223,6 +223,7 @@ impl<'a> Image<'a> {
             // Only a linker acts on section headers.
             Role::Table(Table::Sections) if self.is_object => Kind::Header,
             Role::Table(_) => Kind::Table,
+            Role::ForeignCode if piece.is_remainder => Kind::Bytes,
             _ if piece.is_remainder => Kind::Data,
             _ if piece.name.as_ref().is_some_and(|name| is_import(name)) => Kind::Import,
             Role::Code | Role::Stubs | Role::ForeignCode => Kind::Function,

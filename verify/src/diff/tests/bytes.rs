@@ -66,6 +66,16 @@ fn a_changed_header_names_its_field() {
 }
 
 #[test]
+fn code_that_cannot_be_decoded_is_not_taken_for_data() {
+    let [a, b] = [&b"\x31\xc0"[..], b"\x31\xdb"].map(|extra| {
+        let mut file = tiny_program(extra, ["a", "b"]);
+        file[18] = goblin::elf::header::EM_PPC64 as u8;
+        file
+    });
+    assert!(!compare(&a, &b).has_same_code());
+}
+
+#[test]
 fn vector_instructions_are_decoded() {
     let (avx, avx512) = (b"\xc5\xfd\xef\xc0", b"\x62\xf1\xfd\x48\xef\xc0");
     let text = compare(&tiny_program(avx, ["a", "b"]), &tiny_program(avx512, ["a", "b"])).to_string();

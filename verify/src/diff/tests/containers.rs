@@ -14,8 +14,8 @@ pub const FORMATS: [(&str, &str); 17] = [
     ("bzip2", "tar -cf - $F | bzip2 -1 >../a.out"),
     ("xz", "tar -cf - $F | xz -0 >../a.out"),
     ("zstd", "tar -cf - $F | zstd -q >../a.out"),
-    ("ar", "ar rcU ../a.out $F"),
-    ("llvm-ar", "llvm-ar --format=bsd rcU ../a.out $F"),
+    ("ar", "ar rcSU ../a.out $F"),
+    ("llvm-ar", "llvm-ar --format=bsd rcSU ../a.out $F"),
     ("zip", "zip -qX - $F | cat >../a.out"),
     ("zip", "zip -qX0 ../a.out $F"),
     ("zip", "zip -qX -fz -Z bzip2 ../a.out $F"),
@@ -181,6 +181,35 @@ fn packages_and_images_are_opened_down_to_the_function() {
     if is_installed("dpkg-deb") {
         let found = compare(&pack(DEBIAN_PACKAGE, b"", ""), &pack(DEBIAN_PACKAGE, b"", "EPOCH=9"));
         assert!(found.is_only_repacked() && causes(&found) == ["member-times"], "{found}");
+    }
+}
+
+#[test]
+fn an_image_that_is_a_folder_is_opened_too() {
+    let [a, b] = [&b""[..], b"\x31\xc0"].map(|extra| {
+        let folder = tempfile::tempdir().unwrap();
+        tar::Archive::new(&pack(OCI_IMAGE, extra, "")[..]).unpack(&folder).unwrap();
+        folder
+    });
+    let text = crate::diff::compare_paths("a", a.path(), "b", b.path()).unwrap().to_string();
+    assert!(text.contains("File layer 2/program: 1 function changed"), "{text}");
+}
+
+#[test]
+fn a_pax_record_that_grants_rights_or_contradicts_another_is_a_real_change() {
+    let archive = |records: &[(&str, &[u8])]| {
+        let (mut builder, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_ustar());
+        builder.append_pax_extensions(records.iter().copied()).unwrap();
+        header.set_size(0);
+        builder.append_data(&mut header, "file", &[][..]).unwrap();
+        builder.into_inner().unwrap()
+    };
+    let capability = "SCHILY.xattr.security.capability";
+    for (first, key) in
+        [((capability, &b"\n\0"[..]), capability), (("path", b"file"), "path"), (("mtime", b"1"), capability)]
+    {
+        let found = compare(&archive(&[first, (key, b"file")]), &archive(&[first, (key, b"else")]));
+        assert!(!found.changes.is_empty(), "{found}");
     }
 }
 
