@@ -10,12 +10,13 @@ unset CDPATH
 usage() {
     cat <<'END'
 usage: ./bootstrap.sh [--root rust|seed|both] [--out DIR] [--expect SHA256SUMS] [--install PREFIX]
-                      [--until moth1|moth]
+                      [--until moth1|moth|tcc] [--userland SOURCES]
        ./bootstrap.sh --disk FILE
 
   --root ROOT         start from stage0 in Rust, from the seed in hex, or from both; default: all that can run here
   --out DIR           where the results go; default: build, beside this script
-  --until NAME        stop at moth1, before the optimiser, or at moth, before the C compiler
+  --until NAME        stop at moth1, before the optimiser; at moth, before the C compiler; or at the userland's tcc
+  --userland SOURCES  go on to a system with a C library, a shell, make and binutils; userland/fetch fills SOURCES
   --expect FILE       fail unless the results have the hashes that FILE publishes
   --install PREFIX    also put moth, moth-cc and moth-verify in PREFIX/bin
   --disk FILE         only write a disk image, which climbs from the seed on a PC with no operating system
@@ -68,7 +69,7 @@ absolute() {
 
 read_options() {
     source=$(cd -- "$(dirname -- "$0")" && pwd -P)
-    root='' out=$source/build until='' expect='' prefix='' disk='' other=''
+    root='' out=$source/build until='' expect='' prefix='' tarballs='' disk='' other=''
     while [ $# -gt 0 ]; do
         case $1 in
             -h | --help) usage; exit 0 ;;
@@ -82,6 +83,7 @@ read_options() {
             --until) until=$value ;;
             --expect) expect=$(absolute "$value") ;;
             --install) prefix=$(absolute "$value") ;;
+            --userland) tarballs=$(absolute "$value") ;;
             --disk) disk=$(absolute "$value") ;;
             *) fail "unknown option $option; see --help" 2 ;;
         esac
@@ -98,11 +100,14 @@ read_options() {
 # Each root builds the `compared` results. The others follow from those and the source, so the first root's are enough.
 choose_results() {
     compared='moth1 moth'
-    case $until in
-        moth1) compared=moth1 results=moth1 ;;
-        moth) results=$compared ;;
-        '') results="$compared moth-cc" ;;
-        *) fail "--until takes moth1 or moth, not $until" 2 ;;
+    case $until:${tarballs:+userland} in
+        moth1:) compared=moth1 results=moth1 ;;
+        moth:) results=$compared ;;
+        : | tcc:userland) results="$compared moth-cc" ;;
+        :userland) results="$compared moth-cc userland.tar" ;;
+        tcc:) fail "--until tcc needs --userland" 2 ;;
+        moth1:* | moth:*) fail "--until $until stops before the userland" 2 ;;
+        *) fail "--until takes moth1, moth or tcc, not $until" 2 ;;
     esac
 }
 
@@ -193,10 +198,10 @@ remove_results() {
 clear_output() {
     remove_results
     rm -f "$out/report.json" "$out/report.html"
-    for name in hex0 hex1 wordc seedc moth0 moth-verify published SHA256SUMS; do
+    for name in hex0 hex1 wordc seedc kit moth0 moth-verify published SHA256SUMS; do
         rm -f "$stages/$name"
     done
-    for name in stage1 moth1 moth1-again stage2 moth moth-again moth-cc; do
+    for name in stage1 moth1 moth1-again stage2 moth moth-again moth-cc userland.tar; do
         rm -f "$stages/seed-$name" "$stages/rust-$name"
     done
 }
@@ -246,6 +251,11 @@ chain() {
 beyond_moth() {
     [ "$results" != "$compared" ] || return 0
     compile "$first-moth-cc" cc/main.moth "$first-moth" build
+    [ -n "$tarballs" ] || return 0
+    say "The userland"
+    compile kit userland/kit/main.moth "$first-moth" build
+    remove_userland "$out/userland"
+    build_userland "$stages/$first-moth" "$stages/$first-moth-cc" "$stages/$first-userland.tar"
 }
 
 seed_root() {
@@ -383,6 +393,13 @@ explain() {
         [ ! -f "$stages/$first-$name-again" ] || set -- "$@" --result "$name"
     done
     [ ! -f "$stages/$first-moth-cc" ] || set -- "$@" --step "$first:moth-cc=$stages/$first-moth-cc" --result moth-cc
+    if [ -f "$stages/$first-userland.tar" ]; then
+        for name in $(each_package name_package); do set -- "$@" --step "$first:$name=$stages/packages/$name"; done
+        [ -n "$until" ] || set -- "$@" --step "$first:userland.tar=$stages/$first-userland.tar" --result userland.tar
+        while IFS= read -r line; do set -- "$@" --trusted "$line"; done <<END
+$(userland_trust)
+END
+    fi
     if [ -n "$published" ]; then
         for entry in $published; do say "${entry#*=}  ${entry%=*}"; done >"$stages/published"
         set -- "$@" --expect "$stages/published"
@@ -394,6 +411,10 @@ explain() {
 publish() {
     for name in $results; do place "$stages/$first-$name" "$out" "$name"; done
     require_unchanged "$out/" "$results" "$sums"
+    if [ -n "$tarballs" ]; then
+        require_unchanged "$stages/" "kit $first-userland.tar" "$userland_sums"
+        place_userland "$stages/$first-userland.tar" "$out/userland"
+    fi
     if [ "$root" != seed ]; then
         place "$stages/moth0" "$out" moth0
         place "$stages/moth-verify" "$out" moth-verify
@@ -426,6 +447,10 @@ verdict() {
         say "Shown: the $root root alone reaches $subject, and $stable."
         say "Not shown: that a second root agrees. A compiler that rebuilds itself is stable, not thereby honest."
     fi
+    if [ -n "$tarballs" ]; then
+        say "The userland also trusts:"
+        userland_trust | while IFS= read -r line; do say "  $line"; done
+    fi
     for entry in $published; do say "${entry%=*} has the hash that $expect publishes."; done
 }
 
@@ -442,6 +467,11 @@ main() {
     fi
     # The published hashes are read first: they may be the last run's, which is about to be removed.
     read_published
+    if [ -n "$tarballs" ]; then
+        require_tools sha256sum
+        read_script userland/build.sh
+        each_package check_tarball
+    fi
     clear_output
     check_machine
     choose_roots
@@ -456,6 +486,7 @@ main() {
     beyond_moth
     sums=$(sums_of "$stages/$first-" "$results")
     compared_sums=$(sums_of "$stages/$first-" "$compared")
+    [ -z "$tarballs" ] || userland_sums=$(sums_of "$stages/" "kit $first-userland.tar")
     say "$sums"
     say "$source_before  the source"
     [ "$root" != both ] || rust_root

@@ -43,7 +43,7 @@ impl Checkout {
         let scratch = Scratch::new();
         let source = scratch.path("a folder's name");
         fs::create_dir(&source).unwrap();
-        let parts = ["LICENSE", "bootstrap.sh", "packaging", "seed", "std", "stage1", "stage2", "cc"];
+        let parts = ["LICENSE", "bootstrap.sh", "packaging", "seed", "std", "stage1", "stage2", "cc", "userland"];
         run(Command::new("cp").arg("-R").args(parts).arg(&source).current_dir(root())).success();
         fs::create_dir(scratch.path("bin")).unwrap();
         let checkout = Checkout { scratch, source };

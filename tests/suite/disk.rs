@@ -132,7 +132,7 @@ fn whatever_goes_wrong_stops_the_machine_with_a_message_and_no_hash() {
     let try_case = |(processor, memory, change, message): Case| {
         let checkout = Checkout::new();
         // No case comes as far as these, and without them the disk is written and read sooner.
-        for folder in ["stage2", "cc"] {
+        for folder in ["stage2", "cc", "userland"] {
             fs::remove_dir_all(checkout.source.join(folder)).unwrap();
         }
         if let Some((path, old, new)) = change {

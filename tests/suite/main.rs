@@ -25,3 +25,4 @@ mod proofs;
 mod safety;
 mod seed;
 mod stage0;
+mod userland;
