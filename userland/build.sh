@@ -40,10 +40,11 @@ in_system() {
         CC="moth-cc --sysroot=$system -static" JOBS="$("$kit" processors)" TMPDIR="$work/tmp" LC_ALL=C TZ=UTC0 "$@"
 }
 
-# unpack TARBALL FOLDER
+# unpack TARBALL FOLDER RECIPE. Our own tar leaves out what the recipe's lines `# Unused: PATTERN` match.
 unpack() {
     if has_own_shell; then
-        mkdir "$2" && in_system "$system/bin/tar" -xof "$1" -C "$2"
+        "$kit" lines '# Unused: ' "$3" >"$work/unused" && mkdir "$2" &&
+            in_system "$system/bin/tar" -xof "$1" -X "$work/unused" -C "$2"
     else
         "$kit" unpack "$1" "$2"
     fi
@@ -52,7 +53,7 @@ unpack() {
 # follow_recipe NAME TARBALL. Most tarballs hold one folder, and the work starts there.
 follow_recipe() (
     recipe=$work/userland/recipes/$1.sh
-    unpack "$2" "$work/$1" && cd "$work/$1" || exit
+    unpack "$2" "$work/$1" "$recipe" && cd "$work/$1" || exit
     set -- ./*
     [ $# -gt 1 ] || cd "$1" || exit
     if has_own_shell; then shell=$system/bin/sh; else shell=/bin/sh; fi
