@@ -29,7 +29,8 @@ sh configure --build=x86_64-pc-linux-musl --prefix=/usr --enable-deterministic-a
 make -j"$JOBS" --output-sync=line V=1 MAKEINFO=true all-binutils all-gas all-ld
 
 for program in gas/as-new ld/ld-new binutils/nm-new binutils/strip-new binutils/addr2line binutils/ar \
-    binutils/elfedit binutils/objcopy binutils/objdump binutils/ranlib binutils/readelf binutils/size binutils/strings; do
+    binutils/elfedit binutils/objcopy binutils/objdump binutils/ranlib binutils/readelf binutils/size \
+    binutils/strings; do
     name=${program#*/}
     cp "$program" "$ROOT/bin/${name%-new}"
 done

@@ -38,7 +38,10 @@ cp arch/generic/bits/*.h "$headers/bits"
 cp arch/x86_64/bits/*.h "$headers/bits"
 cat arch/x86_64/bits/alltypes.h.in include/alltypes.h.in | all_types >"$headers/bits/alltypes.h"
 calls=arch/x86_64/bits/syscall.h.in
-kit lines '#define __NR_' $calls | while read -r call; do echo "#define SYS_$call"; done | cat $calls - >"$headers/bits/syscall.h"
+{
+    cat $calls
+    kit lines '#define __NR_' $calls | (set +x; while read -r call; do echo "#define SYS_$call"; done)
+} >"$headers/bits/syscall.h"
 mkdir include/bits
 cp "$headers"/bits/*.h include/bits
 echo "#define VERSION \"$(cat VERSION)\"" >src/internal/version.h
