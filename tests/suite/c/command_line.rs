@@ -132,3 +132,8 @@ fn gdb_shows_frames_and_variables() {
         assert!(said.contains(wanted), "{wanted} is not in {said}");
     }
 }
+
+#[test]
+fn line_markers_call_our_own_headers_built_in() {
+    assert!(output_of("echo '#include <stddef.h>' | moth-cc -E -").contains("\"<built-in>/stddef.h\""));
+}
