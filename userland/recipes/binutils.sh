@@ -7,7 +7,6 @@
 # Shipped: opcodes/i386-tbl.h and i386-init.h, and bfd's bfd-in2.h, libbfd.h and libcoff.h, by programs of its own
 #
 # Most of its files serve only its tests, or programs that are not built.
-# Unused: */binutils/testsuite
 # Unused: */gas/testsuite
 # Unused: */ld/testsuite
 # Unused: */gold
