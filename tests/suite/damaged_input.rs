@@ -19,7 +19,7 @@ fn assert_survives(compiler: &Path, scratch: &Scratch, make: impl Fn(&mut Rng) -
         let (input, output) = (scratch.write(format!("input-{seed}"), &bytes), scratch.path(format!("output-{seed}")));
         let mut moth = Command::new(compiler);
         moth.current_dir(scratch.folder()).args(&words).arg(&input);
-        if words[0] == "build" || words[0] == "ld" {
+        if ["build", "ld", "-c", "-S", "-E"].contains(&words[0]) {
             moth.arg("-o").arg(&output);
         }
         let outcome = run_within(20, &mut moth);
@@ -83,6 +83,27 @@ fn damaged_sources() {
     assert_survives(stages::moth(), &Scratch::new(), |rng| {
         let (text, donor) = (&texts[rng.usize(..texts.len())], &texts[rng.usize(..texts.len())]);
         (damage_source(text, donor, rng), COMMANDS[rng.usize(..COMMANDS.len())].to_vec())
+    });
+}
+
+#[test]
+fn damaged_c_and_assembly() {
+    const COMMANDS: [&[&str]; 4] =
+        [&["-c", "-g"], &["-c", "-O2", "--validate"], &["-S"], &["-c", "-O2", "-g", "-fPIC"]];
+    let read = |path: &str| fs::read(root().join(path)).unwrap();
+    let mut files =
+        Vec::from_iter(fs::read_dir(root().join("tests/cases/c")).unwrap().map(|entry| entry.unwrap().path()));
+    files.sort();
+    let texts = Vec::from_iter(files.iter().map(|file| fs::read(file).unwrap()));
+    let (macros, assembly) = (read("tests/preprocessor/macros.c"), read("tests/assembler/directives.s"));
+    let choose = |rng: &mut Rng| &texts[rng.usize(..texts.len())];
+    let scratch = Scratch::new();
+    assert_survives(stages::moth_cc(), &scratch, |rng| {
+        (damage_source(choose(rng), choose(rng), rng), [COMMANDS[rng.usize(..COMMANDS.len())], &["-xc"]].concat())
+    });
+    assert_survives(stages::moth_cc(), &scratch, |rng| (damage_source(&macros, choose(rng), rng), vec!["-E", "-xc"]));
+    assert_survives(stages::moth_cc(), &scratch, |rng| {
+        (damage_source(&assembly, &assembly, rng), vec!["-c", "-xassembler"])
     });
 }
 

@@ -14,7 +14,7 @@ fn compile(source: &str) -> Outcome {
 }
 
 /// Each source must be refused with these words.
-fn assert_refused(cases: &[(&str, &str)]) {
+pub fn assert_refused(cases: &[(&str, &str)]) {
     assert_none(&in_parallel(cases.to_vec(), |(source, words)| {
         let Outcome { status, stderr, .. } = compile(source);
         let first = stderr.lines().next().unwrap_or("");
@@ -96,6 +96,11 @@ fn what_is_not_implemented_is_refused_by_name() {
     ]);
 }
 
+/// 2,000 declarations, each of which builds on the one before.
+fn chain(first: &str, next: impl Fn(usize) -> String) -> String {
+    first.to_owned() + &(0..2000).map(next).collect::<String>()
+}
+
 #[test]
 fn past_a_limit_comes_a_refusal() {
     let many = |text: &str| text.repeat(100_000);
@@ -107,6 +112,13 @@ fn past_a_limit_comes_a_refusal() {
         (&format!("int {}x;", many("*")), "nest at most"),
         (&many("struct {"), "nest at most"),
         (&format!("int f(int x) {{ return x{}; }}", many(" + x")), "chain at most"),
+        (&chain("typedef int t0;", |n| format!("typedef void (*t{})(t{n}, t{n});", n + 1)), "65536 parts"),
+        (&chain("union u0 { int x; };", |n| format!("union u{} {{ union u{n} a, b; }};", n + 1)), "65536 parts"),
+        (&chain("int a0;", |n| format!("extern int a{} __attribute__((alias(\"a{n}\")));", n + 1)), "chain of more"),
+        (&format!("void f(int n) {{ {} }}", chain("", |n| format!("int a{n}[n];"))), "1024 cleanups"),
+        ("struct { char c; } a[] = {[0 ... 100000000] = {1}};", "repeat at most"),
+        ("char *a[] = {[0 ... 2000000000] = 0};", "1 GiB"),
+        ("char a[2000000000] = {1};", "1 GiB"),
         ("char huge[1L << 31];", "2 GiB"),
         ("void f(void) { char huge[1L << 30]; huge[0] = 1; }", "1 GiB"),
     ]);
@@ -117,4 +129,5 @@ fn long_lists_have_no_limit() {
     let arms: String = (0..20_000).map(|n| format!("if (x == {n}) return {n}; else ")).collect();
     let cases: String = (0..20_000).map(|n| format!("case {n}: ")).collect();
     compile(&format!("int f(int x) {{ {arms} switch (x) {{ {cases} x++; }} return x; }}")).success();
+    compile(&chain("struct s0;", |n| format!("struct s{} {{ struct s{n} *next; }};", n + 1))).success();
 }
