@@ -25,10 +25,10 @@ fn the_text_of_a_program_gives_its_code_again() {
     }
     let script = "for source in inline_assembly.c linkage.c; do for flags in -O0 '-O2 -g -fPIC'; do
             moth-cc $flags -c $source -o direct.o; moth-cc $flags -S $source -o text.s
-            moth-cc -c text.s -o ours.o; as text.s -o gnu.o
+            moth-cc -c text.s -o ours.o; as --fatal-warnings text.s -o gnu.o
             for name in direct ours gnu; do
-                objcopy -O binary -j .text $name.o $name.code; cmp direct.code $name.code
-                moth-cc $name.o -o $name; ./$name
+                moth-cc -static $name.o -o $name; ./$name
+                objcopy -O binary -j .text $name $name.code; cmp direct.code $name.code
             done
         done; done";
     scratch().shell(script).success();
