@@ -110,6 +110,7 @@ fn a_copy_may_not_grow_and_be_lost() {
     let functions = r#"
         (list: List[int]) -> int { list.push(1); list[0] + list.len }
         (list: List[int]) { list.reserve(9); list.resize(list.len + 1); }
+        () -> int { let a: List[int]; a.push(1); let b = a; for i in 0..9 { b.push(i); } a[0] }
         (bag: Bag) { bag.items.push(1); }
         (text: List[u8]) { format_to(&text, "a"); }
         (out: Writer) { out.write_line("a"); }
@@ -199,6 +200,7 @@ fn sound_functions_are_left_alone() {
         () -> str { let text = format("a"); defer free(text); if text == "" { return text; } "b" }
         (list: List[int]) -> List[int] { defer list.free(); if list.len > 0 { return list.clone(); } list }
         () { let found = Option.Some(strings.words("a")); if let .Some(list) = found { list.push("b"); } }
+        () -> int { let a: List[int]; a.push(1); let b = a; b.push(2); b[0] }
         (n: int) { print_int(n); n += 1; }"#;
     assert_none(&misjudged(functions, None));
 }
