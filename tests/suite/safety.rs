@@ -12,6 +12,12 @@ pub let kept: *int;
 pub fn risky() -> Result[int, str] { .Err("no") }
 pub fn use(_: *Node) {}
 pub fn eat(list: List[int]) { list.free(); }
+pub fn add(list: *List[int]) { list.push(list.len); }
+pub fn renew(list: *List[int]) { list.pop(); list.push(1); }
+pub fn spend(list: *List[int]) { list.push(1); eat(*list); }
+pub fn Bag.add(self: *Bag, n: int) { self.count += 1; self.items.push(n); }
+pub fn Bag.renew(self: *Bag) { self.shrink(); self.items.push(1); }
+pub fn Bag.shrink(self: *Bag) { self.items.pop(); }
 pub fn imports(_: Writer, _: Map[int, int]) { strings.trim(""); io.reader(0); }
 "#;
 
@@ -100,6 +106,10 @@ fn a_list_may_not_grow_in_its_own_loop() {
         (bag: *Bag) { for n in bag.items { if n > 0 { bag.items.push(n); continue; } break; } }
         (bag: *Bag) { for n in bag.items { if n > 0 { bag.items.push(n); } else { return; } } }
         (bag: *Bag) { for n in &bag.items { while true { bag.items.push(*n); break; } } }
+        (list: *List[int]) { for _ in *list { add(list); } }
+        () { let list: List[int]; for _ in list { add(&list); } }
+        (bag: *Bag) { for n in bag.items { bag.add(n); } }
+        () { let bag: Bag; for n in bag.items { bag.add(n); } }
         (all: []List[int], i: int) { for n in all[i] { all[i].append(all[n].items); } }
         () { let text: List[u8]; for byte in text { format_to(&text, "{}", byte); } }"#;
     assert_none(&misjudged(functions, Some("grows inside a loop")));
@@ -111,6 +121,8 @@ fn a_copy_may_not_grow_and_be_lost() {
         (list: List[int]) -> int { list.push(1); list[0] + list.len }
         (list: List[int]) { list.reserve(9); list.resize(list.len + 1); }
         () -> int { let a: List[int]; a.push(1); let b = a; for i in 0..9 { b.push(i); } a[0] }
+        (list: List[int]) { add(&list); }
+        (bag: Bag) { bag.add(1); }
         (bag: Bag) { bag.items.push(1); }
         (text: List[u8]) { format_to(&text, "a"); }
         (out: Writer) { out.write_line("a"); }
@@ -201,6 +213,11 @@ fn sound_functions_are_left_alone() {
         (list: List[int]) -> List[int] { defer list.free(); if list.len > 0 { return list.clone(); } list }
         () { let found = Option.Some(strings.words("a")); if let .Some(list) = found { list.push("b"); } }
         () -> int { let a: List[int]; a.push(1); let b = a; b.push(2); b[0] }
+        (list: List[int]) { for _ in list { renew(&list); } }
+        (list: List[int]) { spend(&list); }
+        (bag: *Bag) { for n in bag.others { bag.add(n); } }
+        (bag: *Bag) { for _ in bag.items { bag.renew(); } }
+        (bag: Bag) -> Bag { bag.add(1); bag }
         (n: int) { print_int(n); n += 1; }"#;
     assert_none(&misjudged(functions, None));
 }
