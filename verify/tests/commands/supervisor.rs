@@ -138,3 +138,16 @@ fn a_32_bit_program_is_watched_too() {
         assert!(!report["varied"].to_string().contains("\"time\""));
     }
 }
+
+#[test]
+fn a_step_cannot_reach_the_users_terminal() {
+    if has("script --version") {
+        let (project, program) = (project(), env!("CARGO_BIN_EXE_moth-verify"));
+        project.write("source/build.sh", "! (: </dev/tty) && echo >out");
+        project.script(
+            "run",
+            &format!(r#": </dev/tty && "{program}" repro --source source --artifact out --logs logs -- sh build.sh"#),
+        );
+        project.shell("script -qec ./run typescript </dev/null >output");
+    }
+}

@@ -27,6 +27,7 @@ use std::convert::Infallible;
 use std::fs::{self, File};
 use std::io::{PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::Mutex;
@@ -125,7 +126,7 @@ impl Launch<'_> {
         // An ignored SIGCHLD is inherited, and would hide every exit status.
         // SAFETY: the default action runs no code.
         unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
-        unistd::setsid()?;
+        leave_terminal()?;
         if self.abilities.unprivileged {
             become_user(geteuid().as_raw(), getegid().as_raw())?;
         }
@@ -162,7 +163,7 @@ impl Launch<'_> {
 
     fn be_command(&self) -> Result<Infallible> {
         let Step { command, environment, access, guise, .. } = self.step;
-        unistd::setsid()?;
+        unistd::setpgid(Pid::from_raw(0), Pid::from_raw(0))?;
         match guise.user {
             Some(number) => become_user(number, number)?,
             // Whatever rights it has in a further user namespace, they do not reach the mounts of this one.
@@ -233,6 +234,17 @@ fn close_all_but(kept: &[RawFd]) -> Result<()> {
     for descriptor in open.into_iter().filter(|descriptor| *descriptor > 2 && !kept.contains(descriptor)) {
         // SAFETY: the values that own these are never used or dropped in this process.
         unsafe { libc::close(descriptor) };
+    }
+    Ok(())
+}
+
+/// From now on the user's terminal sends us no signal, and we cannot read it or type into it. A new session would do
+/// that too, but the scheduler gives each session its own share of the processors, which would undo the user's `nice`.
+fn leave_terminal() -> Result<()> {
+    unistd::setpgid(Pid::from_raw(0), Pid::from_raw(0))?;
+    if let Ok(terminal) = File::options().read(true).custom_flags(libc::O_NONBLOCK).open("/dev/tty") {
+        // SAFETY: this request has no argument.
+        Errno::result(unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY) })?;
     }
     Ok(())
 }
