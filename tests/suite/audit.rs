@@ -64,3 +64,22 @@ fn the_demo_says_when_its_patch_does_not_fit() {
     let error = demo::run(folder.path(), &|_| Ok(())).unwrap_err().to_string();
     assert!(error.contains("the demo patches the one function in stage1/source/sources.moth"), "{error}");
 }
+
+#[test]
+fn a_back_door_in_the_library_that_a_suspect_holds_is_caught() {
+    let folder = tempfile::tempdir().unwrap();
+    let (suspect, logs) = (folder.path().join("moth1"), Some(folder.path().join("logs")));
+    let mut moth1 = fs::read(moth_tests::stages::moth1()).unwrap();
+    // A comment, so the suspect still builds the honest compiler with either library.
+    let text = fs::read(source().join("std/prelude.moth")).unwrap();
+    assert!(text.starts_with(b"// "));
+    let start = moth1.windows(64).position(|window| window == &text[..64]).unwrap();
+    moth1[start + 3] ^= 1;
+    fs::write(&suspect, moth1).unwrap();
+    let report = ddc::audit(&plan_of_stages(2), Some(&suspect), &Options { run_suspect: true, logs, timeout: None });
+    if report.headline.contains("needs a sandbox") {
+        return eprintln!("skipped: this test needs namespaces");
+    }
+    assert_eq!(report.verdict, Verdict::Different, "{report}");
+    assert!(report.to_string().contains("does not hold the text of std/prelude.moth"), "{report}");
+}

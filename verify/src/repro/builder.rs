@@ -120,14 +120,13 @@ impl Builder<'_> {
     }
 
     /// The entries of `/tmp` that the command or a variable names, and the objects that the copy's git borrows.
-    fn needs<'w>(&self, words: impl Iterator<Item = &'w OsString> + Clone) -> Vec<PathBuf> {
+    fn needs<'w>(&self, words: impl Iterator<Item = &'w OsString>) -> Vec<PathBuf> {
+        let from_tmp = |word: &'w [u8]| memmem::find_iter(word, b"/tmp/").map(move |start| &word[start..]);
+        let mentions: Vec<&[u8]> = words.flat_map(|word| from_tmp(word.as_bytes())).collect();
+        // A name may hold any character, so the entries are tried, and the words are not parsed.
+        let goes_on = |rest: &[u8]| rest.first().is_some_and(|it| it.is_ascii_alphanumeric() || b"-_.".contains(it));
         let is_named = |path: &PathBuf| {
-            let path = path.as_os_str().as_bytes();
-            let ends_at = |word: &[u8], end| {
-                word.get(end).is_none_or(|it: &u8| !it.is_ascii_alphanumeric() && !b"-_.".contains(it))
-            };
-            let names_it = |word: &[u8]| memmem::find_iter(word, path).any(|start| ends_at(word, start + path.len()));
-            words.clone().any(|word| names_it(word.as_bytes()))
+            mentions.iter().filter_map(|text| text.strip_prefix(path.as_os_str().as_bytes())).any(|rest| !goes_on(rest))
         };
         let entries = fs::read_dir("/tmp").into_iter().flatten().flatten().map(|entry| entry.path());
         entries.filter(is_named).chain(self.repository.iter().map(|objects| objects.origin.clone())).collect()

@@ -4,7 +4,7 @@
 //! and that says nothing about the compiler's part.
 
 use crate::isolate::base::first_bytes;
-use crate::isolate::programs::is_executable;
+use crate::isolate::programs::{is_executable, is_in_system};
 use crate::isolate::source::Source;
 use crate::isolate::source::binaries::is_compiled;
 use crate::isolate::supervisor::{FileId, Opened, Record};
@@ -34,7 +34,7 @@ impl<'a> Leftovers<'a> {
     pub fn refuse_use(&self, record: Option<&Record>, artifact: &Path) -> Result<()> {
         let (used, verb) = match record {
             Some(record) => (self.used(record, artifact), "used"),
-            None => (self.files.values().copied().collect(), "may have used"),
+            None => (self.files.values().map(|path| path.to_path_buf()).collect(), "may have used"),
         };
         if used.is_empty() {
             return Ok(());
@@ -47,7 +47,7 @@ impl<'a> Leftovers<'a> {
         )
     }
 
-    fn used<'r>(&'r self, record: &'r Record, artifact: &Path) -> BTreeSet<&'r Path> {
+    fn used(&self, record: &Record, artifact: &Path) -> BTreeSet<PathBuf> {
         // git reads every file to see whether it has changed.
         let is_git = |&reader: &usize| record.runs[reader].path.ends_with("git");
         let is_used = |file: &Opened| file.readers.is_empty() || !file.readers.iter().all(is_git);
@@ -56,12 +56,15 @@ impl<'a> Leftovers<'a> {
         let delivered = WalkDir::new(artifact).into_iter().flatten().flat_map(|entry| entry.metadata());
         let delivered = delivered.map(|metadata| FileId::of(&metadata)).filter(|id| !record.made.contains(id));
         let in_copy = read.clone().map(|(id, _)| *id).chain(delivered).filter_map(|id| self.files.get(&id).copied());
-        // A configured build tree may name its objects by their absolute paths.
-        let in_original = read.filter_map(|(_, file)| {
-            let inner = file.path.strip_prefix(&self.source.origin).ok()?;
+        // A configured build tree may name its objects by their absolute paths, or keep them behind a link.
+        let links = self.source.outer_links().filter(|(_, end)| !is_in_system(end));
+        let places: Vec<_> = links.chain([(Path::new(""), self.source.origin.clone())]).collect();
+        let elsewhere = read.filter_map(|(_, file)| {
+            let (name, rest) = places.iter().find_map(|(name, end)| Some((name, file.path.strip_prefix(end).ok()?)))?;
+            let inner: PathBuf = name.iter().chain(rest).collect();
             let is_allowed = self.allowed.iter().any(|listed| inner.starts_with(listed));
             (!is_allowed && is_compiled(&first_bytes(&file.path)) && !is_executable(&file.path)).then_some(inner)
         });
-        in_copy.chain(in_original).collect()
+        in_copy.map(Path::to_owned).chain(elsewhere).collect()
     }
 }

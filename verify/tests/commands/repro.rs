@@ -161,6 +161,9 @@ fn objects_that_were_in_the_source_give_no_verdict() {
     if has_supervisor() {
         let original = format!("cat \"{}\" >out", project.path("source/old/p.o").display());
         repro(&project, &[], &original).expect(2, "used old/p.o");
+        project.shell(r#"cp -R source/old objects; ln -s "$PWD/objects" source/linked"#);
+        let linked = format!("cat linked/p.o >out # {}", project.path("").display());
+        repro(&project, &[], &linked).expect(2, "used linked/p.o");
         repro(&project, &[], "rm old/p.o; echo new >old/p.o; cat old/p.o >out").expect(0, "is reproducible");
     }
 }
@@ -180,6 +183,7 @@ fn a_published_artifact_is_rebuilt_where_it_was_built() {
 
     let run = repro(&project, &flags[..2], "pwd >out").expect(1, "does not rebuild").expect(1, "with --at");
     assert_eq!(run.report["causes"], json!(["path"]));
+    repro(&project, &["--at", "/tmp/moth-verify/work/../x"], "pwd >out").expect(2, "cannot run at");
     repro(&project, &flags, "echo other >out").expect(1, "came from another source");
     if has_supervisor() {
         let copy = format!("cp \"{}\" out", project.path("published").display());

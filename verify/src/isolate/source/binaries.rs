@@ -43,6 +43,13 @@ impl Source {
         compiled.map(|(path, _)| path).collect()
     }
 
+    /// Each link that leads out of the source, and where it ends.
+    pub fn outer_links(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
+        let links = self.entries.iter().filter(|(_, content)| matches!(content, Content::Link(_)));
+        let ends = links.filter_map(|(path, _)| Some((path.as_path(), self.origin.join(path).canonicalize().ok()?)));
+        ends.filter(|(_, end)| !end.starts_with(&self.origin))
+    }
+
     pub fn refuse_binaries(&self, allowed: &[PathBuf], is_suspect: impl Fn(&[u8]) -> bool) -> Result<()> {
         for (path, content) in self.entries.iter().filter(|(path, _)| !is_listed(path, allowed)) {
             let what = match content {

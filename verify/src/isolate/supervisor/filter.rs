@@ -18,6 +18,8 @@ pub enum Call {
     Connect(usize),
     /// A socket for the internet.
     Socket,
+    /// One to the host of a virtual machine, which a network namespace does not cut off.
+    HostSocket,
     /// i386 has one call for all that sockets do.
     Sockets,
     /// The kernel would open files for the process, unseen. Programs fall back on plain calls.
@@ -73,6 +75,7 @@ const RULES: &[Rule] = &[
     Rule(X86_64, libc::SYS_sendto, HasAny(5, !0), Call::Connect(4)),
     Rule(X86_64, libc::SYS_socket, Is(0, libc::AF_INET), Call::Socket),
     Rule(X86_64, libc::SYS_socket, Is(0, libc::AF_INET6), Call::Socket),
+    Rule(X86_64, libc::SYS_socket, Is(0, libc::AF_VSOCK), Call::HostSocket),
     Rule(X86_64, libc::SYS_time, Always, Call::Time),
     Rule(X86_64, libc::SYS_gettimeofday, Always, Call::TimeOfDay),
     Rule(X86_64, libc::SYS_clock_gettime, Is(0, libc::CLOCK_REALTIME), Call::ClockTime),
@@ -118,7 +121,7 @@ pub fn install(step: &Step, abilities: Abilities) -> nix::Result<()> {
         Call::Open(_) | Call::Execute | Call::Ring => true,
         Call::Connect(_) => step.access == Access::Network,
         Call::Socket => step.access != Access::Network && !abilities.namespaces,
-        Call::Sockets => step.access == Access::Network || !abilities.namespaces,
+        Call::HostSocket | Call::Sockets => true,
         Call::Time | Call::TimeOfDay | Call::ClockTime | Call::Deadline(..) => step.guise.clock != Clock::Real,
         Call::Status(..) => step.guise.clock.changes_file_times(),
     };

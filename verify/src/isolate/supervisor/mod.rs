@@ -32,7 +32,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 /// Seconds that one step may take, unless the user says otherwise.
@@ -158,7 +158,8 @@ impl Supervisor {
     }
 
     fn private_bench(&self, source: &Path) -> Result<Bench> {
-        ensure!(!self.work.starts_with(source), "a build cannot run at {}", source.display());
+        let is_plain = source.components().all(|part| part != Component::ParentDir);
+        ensure!(is_plain && !self.work.starts_with(source), "a build cannot run at {}", source.display());
         let folder = self.folder.subfolder()?;
         let work = folder.path().join(WORK.trim_start_matches('/'));
         fs::create_dir_all(&work)?;

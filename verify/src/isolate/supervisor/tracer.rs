@@ -140,10 +140,10 @@ impl Tracer<'_> {
             Call::Open(_) | Call::Status(..) => awaits = true,
             Call::Execute => {}
             Call::Ring => tracee.answer(registers, Err(Errno::ENOSYS))?,
-            Call::Socket | Call::Sockets if self.step.access != Access::Network => {
+            Call::Socket | Call::HostSocket | Call::Sockets if self.step.access != Access::Network => {
                 tracee.answer(registers, Err(Errno::EACCES))?
             }
-            Call::Socket | Call::Sockets => self.record.used_network = true,
+            Call::Socket | Call::HostSocket | Call::Sockets => self.record.used_network = true,
             Call::Connect(argument) => {
                 let family = tracee.read(*registers.argument(argument), 2).unwrap_or_default();
                 self.record.used_network |= [libc::AF_INET, libc::AF_INET6].iter().any(|&it| family == [it as u8, 0]);
