@@ -1,5 +1,6 @@
 #!/bin/sh
-# Fetches Debian's source of tcc, and double-compiles it with gcc and clang. It needs apt and dpkg-dev, but not root.
+# Fetches Debian's source of tcc, and double-compiles it with gcc, clang and, if one lies beside moth-verify, moth-cc.
+# It needs apt and dpkg-dev, but not root.
 #
 # Usage: recipes/audit-tcc.sh MOTH-VERIFY [ARGUMENT..]
 # The arguments go to `moth-verify ddc`: /usr/bin/tcc --run-suspect, say, audits the installed tcc as well.
@@ -27,4 +28,12 @@ private_apt() {
 private_apt update || exit 2
 (cd "$work" && private_apt source tcc) || exit 2
 
-"$verify" ddc --recipe "$(dirname "$0")/tcc.toml" --source "$work"/tcc-*/ "$@"
+# The recipe ends with its table of trusted compilers.
+cp "$(dirname "$0")/tcc.toml" "$work"
+moth_cc=$(dirname "$(command -v "$verify")")/moth-cc
+if [ -x "$moth_cc" ]; then
+    cp "$moth_cc" "$work"
+    echo 'moth-cc = { program = "./moth-cc" }' >>"$work/tcc.toml"
+fi
+
+"$verify" ddc --recipe "$work/tcc.toml" --source "$work"/tcc-*/ "$@"
