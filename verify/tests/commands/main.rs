@@ -1,6 +1,7 @@
 //! Runs `moth-verify` as its users do, on toy compilers and builds in temporary folders.
 
 mod attest;
+mod cargo;
 mod chain;
 mod conduct;
 mod ddc;
