@@ -13,6 +13,7 @@ fn scratch() -> Scratch {
 fn directives_do_what_they_do_in_gnu_as() {
     let scratch = scratch();
     scratch.shell("moth-cc -nostdlib -static directives.s -o ours && ./ours").success();
+    scratch.shell("tr '\\n' '\\r' <directives.s >old.s && moth-cc -nostdlib -static old.s -o old && ./old").success();
     if has_tool("as") {
         scratch.shell("as directives.s -o gnu.o && moth-cc -nostdlib -static gnu.o -o gnu && ./gnu").success();
     }
