@@ -32,7 +32,7 @@ fn samples() -> &'static [Sample] {
 fn number(value: i64) -> String {
     match value {
         -4095..=4095 => value.to_string(),
-        ..0 => format!("-{:#x}", value.unsigned_abs()),
+        ..=-4096 => format!("-{:#x}", value.unsigned_abs()),
         _ => format!("{value:#x}"),
     }
 }
