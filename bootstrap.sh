@@ -271,7 +271,7 @@ seed_root() {
 run_cargo() {
     separator=$(printf '\037')
     flags="--remap-path-prefix=${CARGO_HOME:-${HOME-}/.cargo}=/cargo$separator--remap-path-prefix=$target=/target"
-    # Our own files have relative names already; vendored crates do not. Without this flag, checkouts share their crates.
+    # Only vendored crates are named by the source's path. Without this flag, checkouts can share a target folder.
     [ ! -d .cargo ] || flags="--remap-path-prefix=$source=/moth$separator$flags"
     CARGO_ENCODED_RUSTFLAGS=$flags RUSTC_WRAPPER='' RUSTC_WORKSPACE_WRAPPER='' \
         cargo "$@" --quiet --release --locked --target-dir "$target" ||

@@ -84,11 +84,11 @@ impl Rules<'_> {
             files.filter(|file| file.readers.iter().any(|&reader| roles[reader] == role)).map(|file| file.size).sum()
         };
         conduct.tools_read_more = bytes_read(Role::Tool) > bytes_read(Role::Compiler);
-        // A program can also be copied and then run, or read by a shell.
+        // A program can also be copied and then run, or be given to a shell or to the dynamic loader.
         let programs = record.programs();
         let is_smuggled = |(id, file): &(&FileId, &Opened)| {
             let is_known = programs.contains(id) || self.tools.contains(&file.path) || file.path == self.compiler;
-            file.readers.iter().any(|&reader| roles[reader] == Role::Other)
+            file.readers.iter().any(|&reader| matches!(roles[reader], Role::Other | Role::Stranger))
                 && !is_known
                 && file.is_outside(self.own)
                 && is_program(&file.path)

@@ -31,7 +31,7 @@ pub fn check(plan: &Plan, arms: &[Arm], workshop: &Workshop) -> Result<()> {
             );
         }
     }
-    // A build passes those if it only needs $CC for a configure script's probes. But then no compiler makes a difference.
+    // A build passes those if only its configure script needs $CC. But then no compiler makes a difference.
     let mut products = arms.iter().flat_map(|arm| (0..plan.stages.len()).map(|stage| arm.product(stage)));
     ensure!(
         !arm.leans_on_tools || products.any(|product| product != arm.product(0)),

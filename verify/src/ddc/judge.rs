@@ -185,7 +185,7 @@ impl Judge<'_> {
             report.comparisons.push(self.compare(stage, "built with the suspect's library", &product)?);
             return Ok(false);
         }
-        // That build used only some of it. The honest compiler holds each file's text as it is, and so must the suspect.
+        // That build used only some of it. The honest compiler holds each file's text, and so must the suspect.
         let (honest, held) = (self.result(stage).bytes(None), suspect.product.bytes(None));
         let is_altered = |text: &[u8]| memmem::find(&honest, text).is_some() && memmem::find(&held, text).is_none();
         let files = self.plan.inputs[0].source.files().filter(|(path, _)| path.starts_with(library.folder));
@@ -237,7 +237,7 @@ impl Judge<'_> {
         (!alike.is_empty()).then_some(sign)
     }
 
-    /// The result that the suspect claims to be: one that it equals, or else the one of its name, or the closest in size.
+    /// The result that the suspect claims to be: one that it equals, the one of its name, or the closest in size.
     fn nearest_result(&self, suspect: &Suspect, must_build_itself: bool) -> usize {
         let distance = |&stage: &usize| {
             let (product, stage) = (self.result(stage), &self.plan.stages[stage]);

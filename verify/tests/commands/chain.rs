@@ -10,7 +10,7 @@ fn chain(folder: &Scratch, steps: &[&str], more: &[&str]) -> Run {
 fn steps_of_one_name_must_agree() {
     let folder = Scratch::new();
     folder.shell(
-        "mkdir source; echo a >a; echo b >b; echo cc | tee cc cc2 >cc3; echo planted | tee bad >bad2; sha256sum cc >SUMS",
+        "mkdir source; echo a >a; echo b >b; echo cc | tee cc cc2 >cc3; echo x | tee bad >bad2; sha256sum cc >SUMS",
     );
     let stable = ["left:a=a", "left:cc=cc", "left:cc=cc2"];
     chain(&folder, &stable, &[]).expect(0, "stable, not that it is honest");

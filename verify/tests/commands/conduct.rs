@@ -1,7 +1,7 @@
 //! `ddc` sees who did the work of a build.
 
 use crate::ddc::{BUILD, RECIPE, audit, set_build, toy};
-use crate::scratch::{Scratch, has_supervisor};
+use crate::scratch::{Scratch, has, has_supervisor};
 use serde_json::json;
 
 /// The toy, with another compiler of its language installed as `othercc`.
@@ -25,6 +25,7 @@ fn an_installed_compiler_is_named_however_it_is_reached() {
         "othercc".to_owned(),
         path.clone(),
         format!("env -i {path}"),
+        format!("echo | xargs {path}"),
         format!("sh -e {path}"),
         format!("cp {path} mine && ./mine"),
         format!("ln -s {path} cat && ./cat"),
@@ -132,4 +133,14 @@ fn the_report_lists_what_ran_and_what_the_arms_share() {
     assert_eq!([&used("first")["arms"], &used("first")["shared"]], [&json!(["first"]), &json!(false)]);
     assert_eq!([&used("/grep")["is_program"], &used("/grep")["shared"]], [true, true]);
     assert_eq!([&used("/ld-")["is_program"], &used("/ld-")["shared"]], [false, true]);
+}
+
+#[test]
+fn a_program_that_is_given_to_the_dynamic_loader_is_named() {
+    let (toy, loader) = (toy_and_stranger(), "/lib64/ld-linux-x86-64.so.2");
+    if has_supervisor() && has(&format!("{loader} /bin/true")) {
+        toy.shell("cp /bin/true bin/nativecc");
+        set_build(&toy, &format!("{loader} \"{}\" && {BUILD}", toy.path("bin/nativecc").display()));
+        audit(&toy, &["suspect"]).expect(2, "bin/nativecc, which is not $CC");
+    }
 }

@@ -12,7 +12,8 @@ fn add(toy: &Scratch, keys: &str) {
 fn a_compiler_that_is_a_folder_is_compared_whole() {
     let toy = toy();
     toy.write("source/runtime.src", "# A library.\necho runtime\n");
-    let build = r#"mkdir "$OUT/bin" && "$CC" toycc.src "$OUT/bin/cc" && "$CC" runtime.src "$OUT/runtime" && chmod +x "$OUT/bin/cc""#;
+    let build = r#"mkdir "$OUT/bin" && "$CC" toycc.src "$OUT/bin/cc" && "$CC" runtime.src "$OUT/runtime" &&
+        chmod +x "$OUT/bin/cc""#;
     set_build(&toy, build);
     audit(&toy, &[]).expect(2, "failed");
     add(&toy, "compiler = 'bin/cc'");

@@ -151,3 +151,18 @@ fn a_step_cannot_reach_the_users_terminal() {
         project.shell("script -qec ./run typescript </dev/null >output");
     }
 }
+
+#[test]
+fn a_step_of_ddc_reaches_its_own_server_but_not_the_machines() {
+    if !has_supervisor() || !has("/usr/bin/perl -MIO::Socket::UNIX -e 1") {
+        return;
+    }
+    for mode in &MODES[..2] {
+        let toy = without(mode, toy());
+        let _server = std::os::unix::net::UnixListener::bind(toy.path("socket")).unwrap();
+        toy.write("source/talk.pl", include_str!("../toy/talk.pl"));
+        set_build(&toy, &format!("/usr/bin/perl talk.pl \"{}\" && {BUILD}", toy.path("socket").display()));
+        toy.write("recipe.toml", format!("tools = ['/usr/bin/perl']\n{}", toy.read("recipe.toml")));
+        audit(&toy, &["suspect"]).expect(0, "byte for byte");
+    }
+}

@@ -118,10 +118,8 @@ pub fn call_of_rule(index: usize) -> Option<Call> {
 /// Applies to this process and all that descend from it.
 pub fn install(step: &Step, abilities: Abilities) -> nix::Result<()> {
     let is_needed = |call: Call| match call {
-        Call::Open(_) | Call::Execute | Call::Ring => true,
-        Call::Connect(_) => step.access == Access::Network,
+        Call::Open(_) | Call::Execute | Call::Ring | Call::Connect(_) | Call::HostSocket | Call::Sockets => true,
         Call::Socket => step.access != Access::Network && !abilities.namespaces,
-        Call::HostSocket | Call::Sockets => true,
         Call::Time | Call::TimeOfDay | Call::ClockTime | Call::Deadline(..) => step.guise.clock != Clock::Real,
         Call::Status(..) => step.guise.clock.changes_file_times(),
     };

@@ -101,7 +101,7 @@ impl Launch<'_> {
             kill(keeper, Signal::SIGKILL)?;
         }
         started.send(keeper)?;
-        let ending = tracer::follow(keeper, self.step, self.supervisor.began)?;
+        let ending = tracer::follow(keeper, self)?;
         seized?;
         let mut complaint = String::new();
         complaints.read_to_string(&mut complaint)?;

@@ -5,6 +5,7 @@
 
 use super::clock::Timekeeper;
 use super::filter::{Call, call_of_rule};
+use super::launch::Launch;
 use super::record::{FileId, Opened, Record, Run, RunId};
 use super::tracee::{Registers, Tracee};
 use super::{Access, Step};
@@ -22,7 +23,6 @@ use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 /// How `PTRACE_O_TRACESYSGOOD` marks the stop at the end of a system call.
 const CALL_ENDED: i32 = libc::SIGTRAP | 0x80;
@@ -37,12 +37,15 @@ pub fn seize(process: Pid) -> Result<()> {
 }
 
 /// Runs until the keeper ends, which it does last. Gives its exit status.
-pub fn follow(keeper: Pid, step: &Step, began: SystemTime) -> Result<(i32, Record)> {
+pub fn follow(keeper: Pid, launch: &Launch) -> Result<(i32, Record)> {
+    let Launch { supervisor, abilities, bench, step, .. } = launch;
     let mut tracer = Tracer {
         threads: HashMap::from([(keeper, Thread::default())]),
         early: HashSet::new(),
-        timekeeper: Timekeeper::new(step.guise.clock, began),
+        timekeeper: Timekeeper::new(step.guise.clock, supervisor.began),
         step,
+        has_namespaces: abilities.namespaces,
+        own_folders: [&supervisor.work, &bench.source_as_seen],
         record: Record::default(),
     };
     loop {
@@ -78,6 +81,8 @@ struct Tracer<'a> {
     early: HashSet<Pid>,
     timekeeper: Timekeeper,
     step: &'a Step<'a>,
+    has_namespaces: bool,
+    own_folders: [&'a Path; 2],
     record: Record,
 }
 
@@ -144,15 +149,39 @@ impl Tracer<'_> {
                 tracee.answer(registers, Err(Errno::EACCES))?
             }
             Call::Socket | Call::HostSocket | Call::Sockets => self.record.used_network = true,
-            Call::Connect(argument) => {
-                let family = tracee.read(*registers.argument(argument), 2).unwrap_or_default();
-                self.record.used_network |= [libc::AF_INET, libc::AF_INET6].iter().any(|&it| family == [it as u8, 0]);
-            }
+            Call::Connect(argument) => self.connects(tracee, argument, registers)?,
             Call::Time | Call::TimeOfDay | Call::ClockTime => self.timekeeper.tell(tracee, call, registers)?,
             Call::Deadline(argument, at) => awaits = self.timekeeper.move_deadline(tracee, argument, at, registers),
         }
         self.thread(tracee).awaited = awaits.then_some((call, registers));
         Ok(())
+    }
+
+    /// A step with no network may talk to servers of its own, but not to the machine's: one could compile for it.
+    fn connects(&mut self, tracee: Tracee, argument: usize, mut registers: Registers) -> Result<()> {
+        let length = (*registers.argument(argument + 1) as u32 as usize).min(size_of::<libc::sockaddr_un>());
+        let address = tracee.read(*registers.argument(argument), length).unwrap_or_default();
+        let Some((family, name)) = address.split_first_chunk() else { return Ok(()) };
+        match (i32::from(u16::from_le_bytes(*family)), self.step.access) {
+            (libc::AF_INET | libc::AF_INET6, Access::Network) => self.record.used_network = true,
+            (libc::AF_UNIX, Access::Files | Access::System) if !self.is_own_socket(tracee, name) => {
+                tracee.answer(registers, Err(Errno::ECONNREFUSED))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn is_own_socket(&self, tracee: Tracee, name: &[u8]) -> bool {
+        match name.split(|&byte| byte == 0).next().unwrap_or_default() {
+            // A name that starts with a zero byte is no file's, and belongs to the network namespace.
+            [] => self.has_namespaces,
+            path => {
+                let socket = tracee.absolute(Path::new(OsStr::from_bytes(path))).and_then(|path| tracee.find(&path));
+                let path = socket.and_then(|socket| link_to(&socket).read_link().ok());
+                path.is_some_and(|path| self.own_folders.iter().any(|folder| path.starts_with(folder)))
+            }
+        }
     }
 
     fn call_ended(&mut self, tracee: Tracee) -> Result<()> {

@@ -234,7 +234,7 @@ fn by_descriptor(file: &File) -> PathBuf {
     format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
-/// The fifth field of each line of `mountinfo`, in which a blank or a backslash is written as `\` and three octal digits.
+/// The fifth field of each line of `mountinfo`, where a blank or a backslash is `\` and three octal digits.
 fn mount_points() -> Result<Vec<PathBuf>> {
     let unescape = |field: &[u8]| {
         let mut parts = field.split(|&byte| byte == b'\\');
