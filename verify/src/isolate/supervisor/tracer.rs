@@ -139,7 +139,7 @@ impl Tracer<'_> {
 
     fn call_begins(&mut self, tracee: Tracee) -> Result<()> {
         let call = call_of_rule(ptrace::getevent(tracee.0)? as usize).context("it has a filter of its own")?;
-        let mut registers = tracee.registers()?;
+        let registers = tracee.registers()?;
         let mut awaits = false;
         match call {
             Call::Open(_) | Call::Status(..) => awaits = true,
