@@ -112,6 +112,64 @@ fn simple_loops_use_vectors_but_float_sums_do_not() {
 }
 
 #[test]
+fn loops_of_mixed_widths_use_vectors() {
+    let products = "fn subject(a: []i16, b: []i16) -> i32 {
+        let s: i32; for i in 0..a.len { s += a[i] as i32 * b[i] as i32; } s }";
+    assert!(optimised(products).contains("SumProducts"));
+    let clamps = "fn subject(a: []i16, k: i32) { for x in &a { *x = min(*x as i32 * k, 32767) as i16; } }";
+    assert!(optimised(clamps).contains("Minimum.I32x4"));
+}
+
+#[test]
+fn a_short_loop_is_left_as_it_is() {
+    let source = "fn subject(xs: []u8, n: int) { for i in 0..n & 7 { xs[i] += 1; } }";
+    assert_counts(source, &[("I8x16", 0), ("Store", 2)]);
+}
+
+#[test]
+fn a_product_of_complex_numbers_is_worked_out_in_pairs() {
+    let source = "struct Z { re: f64, im: f64 }
+        fn subject(a: *Z, b: *Z) { *a = Z { re: a.re * b.re - a.im * b.im, im: a.re * b.im + a.im * b.re }; }";
+    assert_counts(source, &[("SubtractAdd", 1), ("Multiply.F64x2", 2), ("Store", 1)]);
+}
+
+#[test]
+fn a_narrow_index_and_a_field_that_stores_may_meet_still_get_vectors() {
+    let source = "struct Image { width: i32, shade: u8, pixels: []u8 }
+        fn subject(image: *Image, y: i32) {
+            for x in 0..image.width { image.pixels[y * image.width + x] += image.shade; } }";
+    assert!(optimised(source).contains("Add.I8x16"));
+}
+
+#[test]
+fn a_carried_value_enters_a_chain_of_least_values_last() {
+    let source = "fn subject(xs: []int, ys: []int) -> int {
+        let t = 0; for i in 0..xs.len { t = min(min(t + 1, xs[i]), ys[i]); } t }";
+    let body = optimised(source);
+    let defines = |name: &str, op: &str| body.contains(&format!("{name} = {op}"));
+    let mut choices = body.lines().filter_map(|line| line.split_once("Select.I64 "));
+    assert!(choices.any(|(_, list)| list.split(", ").skip(1).all(|name| defines(name, "Load"))), "{body}");
+}
+
+#[test]
+fn a_load_stays_behind_its_test_unless_its_bytes_are_known_to_be_there() {
+    let first_load_of_b = |touch: &str| {
+        let body = optimised(&format!(
+            "struct S {{ a: int, b: int, c: int }}
+            fn subject(s: *S, n: int) -> int {{ let t = {touch}; for i in 0..n {{ if t & i == 5 {{ t /= s.b | 1; }} }} t }}"
+        ));
+        body.find(", #8").unwrap() < body.find("Phi").unwrap()
+    };
+    assert!(first_load_of_b("s.a + s.c"));
+    assert!(!first_load_of_b("s.a"));
+}
+
+#[test]
+fn a_test_for_a_multiple_needs_no_quotient() {
+    assert_counts("fn subject(n: int) -> bool { n % 12 == 0 }", &[("Multiply", 1), ("RotateLeft", 1)]);
+}
+
+#[test]
 fn any_flow_graph_runs_as_it_does_unoptimised() {
     let scratch = Scratch::new();
     let generator = scratch.path("generator");

@@ -10,7 +10,7 @@ impl Generator {
     pub(super) fn idiom(&mut self, depth: u32) {
         let may_loop = self.repeats * LONGEST < WORK_LIMIT / 4;
         let element = Type::Integer(self.pick(&self.favourites.clone()));
-        match self.random.u32(..19) {
+        match self.random.u32(..25) {
             0..=3 if may_loop => self.strided_loop(&element, depth),
             4 | 5 if may_loop => self.grid_loop(&element),
             6 | 7 if may_loop => self.search_or_sort(&element),
@@ -20,6 +20,7 @@ impl Generator {
             11 => self.text(),
             12 => self.function_value(),
             13..=16 if may_loop => self.hazard(),
+            17..=22 if may_loop => self.kernel(),
             _ => self.chain_of_tests(),
         }
     }

@@ -48,7 +48,7 @@ impl Generator {
         }
     }
 
-    fn item(&mut self, text: String) {
+    pub(super) fn item(&mut self, text: String) {
         self.appendix += &text;
         self.appendix.push('\n');
     }
@@ -83,7 +83,7 @@ impl Generator {
     }
 
     /// Calls a function that gives a number, directly or through a value, with each list of arguments.
-    fn call_hazard(&mut self, function: &str, calls: &[String]) {
+    pub(super) fn call_hazard(&mut self, function: &str, calls: &[String]) {
         let callee = match self.chance(70) {
             true => format!("[{function}, {function}][(digest & 1) as int]"),
             false => function.to_owned(),

@@ -6,6 +6,7 @@
 
 mod expressions;
 mod idioms;
+mod kernels;
 mod loops;
 mod memory;
 mod places;
@@ -203,7 +204,10 @@ impl Generator {
                 let value = this.expression(&function.result, 1);
                 this.line(format!("if depth <= 0 {{ return {value}; }}"));
             }
-            let count = this.pick(if this.is_small { &[1, 2, 3, 4] } else { &[0, 1, 2, 4, 6, 9] });
+            let count = this.pick(if this.is_small { &[0, 1, 2, 3] } else { &[0, 1, 2, 4, 6, 9] });
+            if this.is_small {
+                this.idiom(2);
+            }
             this.statements(count, 3);
             let value =
                 if function.recursive { this.recursion(&function) } else { this.expression(&function.result, 3) };
