@@ -69,8 +69,9 @@ fn a_quotient_and_its_remainder_share_one_division() {
 #[test]
 fn a_dense_match_jumps_through_a_table() {
     let arms: String =
-        (0..8).map(|case| format!("{case} => n * {} ^ n >> {case},", case + 11)).collect::<Vec<_>>().concat();
-    let code = listing(&format!("fn subject(n: int) -> int {{ match n {{ {arms} _ => 0 }} }}"), "subject(n)");
+        (0..8).map(|case| format!("{case} => m * {} ^ m >> {case},", case + 11)).collect::<Vec<_>>().concat();
+    let code =
+        listing(&format!("fn subject(n: int, m: int) -> int {{ match n {{ {arms} _ => 0 }} }}"), "subject(n, n >> 3)");
     assert!(code.iter().any(|line| line.starts_with("jmp r")), "{code:#?}");
     assert_eq!(count(&code, "cmp"), 1, "{code:#?}");
 }
