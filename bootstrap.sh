@@ -189,7 +189,7 @@ make_folder() {
 }
 
 remove_results() {
-    for name in $results moth moth1 moth-cc moth0 moth-verify SHA256SUMS; do
+    for name in moth moth1 moth-cc moth0 moth-verify SHA256SUMS ${tarballs:+userland.tar}; do
         rm -f "$out/$name" "$out/.$name.$$"
     done
 }

@@ -55,7 +55,7 @@ follow_recipe() (
     recipe=$work/userland/recipes/$1.sh
     unpack "$2" "$work/$1" "$recipe" && cd "$work/$1" || exit
     set -- ./*
-    [ $# -gt 1 ] || cd "$1" || exit
+    if [ $# -eq 1 ] && [ -d "$1" ]; then cd "$1" || exit; fi
     if has_own_shell; then shell=$system/bin/sh; else shell=/bin/sh; fi
     in_system "$shell" -eux "$recipe"
 )

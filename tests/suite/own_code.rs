@@ -64,7 +64,10 @@ const BACK_END: &[&str] = &[
 ];
 
 fn own_files() -> Vec<PathBuf> {
-    ["seed", "std", "stage1", "stage2", "cc", "userland", "examples", "tests/std"].into_iter().flat_map(moth_files).collect()
+    ["seed", "std", "stage1", "stage2", "cc", "userland", "examples", "tests/std"]
+        .into_iter()
+        .flat_map(moth_files)
+        .collect()
 }
 
 fn text_of(file: &Path) -> String {

@@ -10,9 +10,9 @@ use std::sync::OnceLock;
 use std::thread;
 
 use moth_tests::stages::Compiler;
-use moth_tests::{Outcome, Scratch, has_tool, root, run};
+use moth_tests::{Outcome, Scratch, has_tool, root, run, stages};
 
-use crate::checkout::Checkout;
+use crate::checkout::{Checkout, moth_verify};
 
 /// Runs a script that has `kit`, and the repository's folder in `$SOURCE`.
 fn with_kit(scratch: &Scratch, script: &str) -> Outcome {
@@ -147,4 +147,39 @@ fn a_missing_or_altered_tarball_stops_the_run_before_any_work() {
     checkout.assert_fails(&["--until", "tcc"], 2, "needs --userland");
     checkout.assert_fails(&["--until", "moth", "--userland", "sources"], 2, "stops before the userland");
     assert!(!checkout.built("").exists());
+}
+
+/// Two tiny packages stand in for the real ones, stage1 for stage2, and an empty program for moth-cc.
+#[test]
+fn a_run_follows_the_recipes_reports_them_and_spares_what_users_keep_in_the_system() {
+    if !has_tool("tar") {
+        return;
+    }
+    let checkout = Checkout::new();
+    let stand_ins = r#"mkdir sources; echo text >file; tar -cf sources/a.tar file
+        hash=$(sha256sum <sources/a.tar)
+        cd "$0"; rm -r stage2; cp -R stage1 stage2; echo 'fn main() {}' >cc/main.moth; cd userland
+        printf '%s %s pool/a.tar\n' make "${hash% *}" lua "${hash% *}" >pins
+        printf '# Shipped: a parser\n[ -z "${CFLAGS-}" ]\ncp file "$ROOT/bin/make"\n' >recipes/make.sh
+        echo 'cp file "$ROOT/bin/lua"' >recipes/lua.sh"#;
+    run(Command::new("sh").args(["-ec", stand_ins]).arg(&checkout.source).current_dir(checkout.scratch.folder()))
+        .success();
+    checkout.add_rust(stages::moth0(), moth_verify(), "");
+    let output = run(checkout.command(&["sh"], &["--userland", "sources"]).env("CFLAGS", "-g")).success();
+    assert!(output.contains("make, as shipped: a parser."), "{output}");
+    assert_eq!(fs::read_to_string(checkout.built("userland/usr/bin/lua")).unwrap(), "text\n");
+    assert!(fs::read_to_string(checkout.built("SHA256SUMS")).unwrap().ends_with("  userland.tar\n"));
+    let report = fs::read_to_string(checkout.built("report.html")).unwrap();
+    assert!(["lua", "userland.tar", "as shipped: a parser"].iter().all(|text| report.contains(text)), "{report}");
+
+    let options = ["--root", "seed", "--userland", "sources"];
+    let notes = checkout.scratch.write(checkout.built("userland/notes"), "mine");
+    checkout.assert_fails(&options, 2, "is not as a bootstrap left it");
+    fs::remove_file(notes).unwrap();
+    checkout.scratch.write(checkout.source.join("userland/recipes/lua.sh"), "cp lost file\necho unreached");
+    let failure = checkout.bootstrap(&options);
+    assert!(!checkout.built("userland").exists() && !checkout.built("userland.tar").exists());
+    let work = failure.stderr.trim_end().rsplit_once("its files are in ").expect(&failure.stderr).1;
+    fs::remove_dir_all(work.strip_suffix("/lua").unwrap()).unwrap();
+    failure.refusal(1, &["+ cp lost file", "could not build lua"]);
 }
