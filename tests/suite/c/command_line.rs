@@ -106,8 +106,9 @@ fn output_holds_no_path_or_time() {
     let script = "echo 'const char *when = __DATE__ __TIME__, *where = __FILE__;' >>hello.c
         mkdir a b; for name in a b; do cp hello.c $name; (cd $name; moth-cc -g -O2 hello.c); done
         cmp a/a.out b/a.out; grep -c \"$PWD\" a/a.out || true
+        moth-cc -g -ffile-prefix-map=\"$PWD\"=. \"$PWD/hello.c\"; grep -c \"$PWD\" a.out || true
         echo __DATE__ | SOURCE_DATE_EPOCH=1000000000 moth-cc -E -P -";
-    assert_eq!(output_of(script).trim_end(), "0\n\"Sep  9 2001\"");
+    assert_eq!(output_of(script).trim_end(), "0\n0\n\"Sep  9 2001\"");
 }
 
 #[test]
