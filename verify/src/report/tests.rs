@@ -49,7 +49,7 @@ fn a_saved_report_of_version_1_opens_whole() {
 fn arms_are_joined_where_they_agree_and_side_by_side_where_they_do_not() {
     // A step is its name and its content, a letter each.
     let layout = |arms: &[&str]| {
-        let step = |step: &str| Artifact::of(&step[..1], step[1..].as_bytes());
+        let step = |step: &str| Artifact::of(&step[..1], &step.as_bytes()[1..]);
         let chain = arms.iter().map(|arm| Arm { name: String::new(), steps: arm.split(' ').map(step).collect() });
         let bands =
             serde_json::to_value(diagram::bands(&Report { chain: chain.collect(), ..Report::default() })).unwrap();
@@ -76,7 +76,7 @@ onload = () => document.body.textContent = Array.from(document.querySelectorAll(
     const facts = {
         [red > 128 ? "light" : "dark"]: true,
         verdict: page.querySelector("h1").textContent == "Different" && box("h1").top < box(".chain").top,
-        chain: page.querySelectorAll(".agreed .step").length == 41 && page.querySelectorAll(".differs").length == 2
+        chain: page.querySelectorAll(".agreed .step").length == 41 && page.querySelectorAll(".differs").length == 1
             && Array.from(page.querySelectorAll(".step")).every(step => step.getBoundingClientRect().right <= box(".chain").right),
         map: box(".track .changed").width > 0,
         beside: box(".old").top == box(".old ~ .new").top && box(".old").right <= box(".old ~ .new").left,

@@ -9,6 +9,13 @@ use std::collections::VecDeque;
 
 const LARGEST_MANIFEST: usize = 4 << 20;
 
+/// The names of an image's files, where its manifest gives them.
+struct Image {
+    manifest: Option<String>,
+    configuration: Option<String>,
+    layers: Vec<Option<String>>,
+}
+
 pub fn assign_roles(archive: &mut Archive) {
     if archive.format != "tar" {
         return;
@@ -35,8 +42,7 @@ pub fn roles<Bytes: AsRef<[u8]>>(read: impl Fn(&str) -> Option<Bytes>) -> FxHash
     let path = |value: &Value| value.as_str().map(str::to_owned);
 
     let mut roles = FxHashMap::default();
-    // Each image's manifest, configuration and layers.
-    let mut images: Vec<(Option<String>, Option<String>, Vec<Option<String>>)> = Vec::new();
+    let mut images = Vec::new();
     let mut waiting = VecDeque::from(list(&json("index.json")["manifests"]));
     let mut seen = rustc_hash::FxHashSet::default();
     while let Some(descriptor) = waiting.pop_front() {
@@ -46,17 +52,20 @@ pub fn roles<Bytes: AsRef<[u8]>>(read: impl Fn(&str) -> Option<Bytes>) -> FxHash
             waiting.extend(list(&manifest["manifests"]));
             roles.insert(name, format!("index {}", roles.len() + 1));
         } else if !manifest.is_null() {
-            images.push((Some(name), blob(&manifest["config"]), list(&manifest["layers"]).iter().map(blob).collect()));
+            let layers = list(&manifest["layers"]).iter().map(blob).collect();
+            images.push(Image { manifest: Some(name), configuration: blob(&manifest["config"]), layers });
         }
     }
     if images.is_empty() {
         let docker = list(&json("manifest.json")).into_iter().filter(|image| image["Layers"].is_array());
-        images.extend(
-            docker.map(|image| (None, path(&image["Config"]), list(&image["Layers"]).iter().map(path).collect())),
-        );
+        images.extend(docker.map(|image| Image {
+            manifest: None,
+            configuration: path(&image["Config"]),
+            layers: list(&image["Layers"]).iter().map(path).collect(),
+        }));
     }
     let count = images.len();
-    for (index, (manifest, configuration, layers)) in images.into_iter().enumerate() {
+    for (index, Image { manifest, configuration, layers }) in images.into_iter().enumerate() {
         let image = if count == 1 { String::new() } else { format!("image {}, ", index + 1) };
         let parts = [(manifest, "manifest".to_owned()), (configuration, "configuration".to_owned())];
         let layers = layers.into_iter().zip(1..).map(|(name, number)| (name, format!("layer {number}")));
