@@ -22,3 +22,8 @@ prints 7 main.o -L. -lseven
 object large 'char huge[3L << 30]; int small; int main() { huge[sizeof huge - 1] = 1; printf("%d", small); }' \
     -fcommon -mcmodel=medium
 prints 0 large.o
+
+object roomy 'int table[100]; void fill() { for (int at = 0; at < 100; at++) table[at] = 9; }'
+object narrow 'int table[1], after[4]; void fill(); int main() { fill(); printf("%d %d", *table, after[1]); }' -fcommon
+"$LINKER" -shared roomy.o -o libroomy.so
+prints "9 0" narrow.o -L. -lroomy

@@ -69,3 +69,13 @@ object top 'int ask(); int host() { return 6; } int main() { printf("%d", ask())
 "$LINKER" -shared deep.o -o libdeep.so
 "$LINKER" -shared middle.o -L. -ldeep -o libmiddle.so
 prints 6 top.o -L. -lmiddle -Wl,-rpath-link,.
+
+# The program copies data that has a second, larger name in its library.
+object whole 'int all[4] = {1, 2, 3, 4}; int last() { return all[3]; }
+    __asm__(".globl first; .type first, @object; .set first, all; .size first, 4");'
+object part 'extern int first; int last(); int main() { printf("%d %d", first, last()); }' -fno-pic
+"$LINKER" -shared whole.o -o libwhole.so
+prints "1 4" -no-pie part.o -L. -lwhole
+
+object number 'extern char eight[]; int main() { printf("%ld", (long)eight); }' -fno-pic
+prints 8 -no-pie number.o -Wl,--defsym=eight=010
