@@ -48,6 +48,13 @@ fn the_dialect_follows_the_flags() {
 }
 
 #[test]
+fn the_preprocessor_follows_the_dialect() {
+    let script = r"printf '%s\n' '#define F(...) [a, ## __VA_ARGS__]' 'F()' '#if C > 0' unsigned '#endif' >p.c
+        for flags in -pipe -std=c99 -funsigned-char; do moth-cc -E -P $flags -DC=\'\\377\' p.c | xargs; done";
+    assert_eq!(output_of(script), "[a]\n[a,]\n[a] unsigned\n");
+}
+
+#[test]
 fn freestanding_headers_need_no_c_library() {
     let script = "mkdir empty; for name in float iso646 limits stdalign stdarg stdatomic stdbool stddef stdint; do
             echo \"#include <$name.h>\"
