@@ -23,9 +23,11 @@ static void variables_stay_in_their_registers(void) {
     register long tied asm("r10") = 5;
     asm("lea 1(%%r10), %0" : "=r"(result) : "0"(tied));
     assert(result == 6);
+#if defined __moth__ || !defined __OPTIMIZE__   // gcc's optimiser may copy a value that is cast
     register char *cast asm("r9") = (char *)7;
     asm("lea 1(%%r9), %0" : "=r"(result) : "r"((long)cast));
     assert(result == 8);
+#endif
 }
 
 int main(int count, char **words) {
