@@ -47,6 +47,11 @@ fn shared_libraries() {
 }
 
 #[test]
+fn replaced_definitions() {
+    agrees_with_gnu_ld("replacing.sh");
+}
+
+#[test]
 fn unwinding() {
     agrees_with_gnu_ld("unwinding.sh");
 }
