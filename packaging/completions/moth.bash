@@ -9,12 +9,12 @@ _moth() {
         choices='tokens tree ir opt asm map'
     elif [[ $word == -* ]]; then
         case ${COMP_WORDS[1]} in
-            build) choices='-o -O0 -g --strip --object --base --std --emit --validate --disable' ;;
-            run) choices='-O0 -g --base --std --validate --disable' ;;
-            test) choices='-O0 -g --base --std --validate --disable --filter' ;;
+            build) choices='-o -O0 -g -L -l --strip --object --base --std --emit --validate --disable' ;;
+            run) choices='-O0 -g -L -l --base --std --validate --disable' ;;
+            test) choices='-O0 -g -L -l --base --std --validate --disable --filter' ;;
             check) choices='--std' ;;
             fmt) choices='--check' ;;
-            explain) choices='-o --std --disable' ;;
+            explain) choices='-o -L -l --std --disable' ;;
         esac
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")

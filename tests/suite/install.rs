@@ -87,7 +87,7 @@ fn completions_offer_the_commands_and_flags_that_moth_takes() {
     assert!(commands.contains("build") && flags.contains("-O0"));
 
     let fish =
-        read("packaging/completions/moth.fish").replace(" -o ", " -").replace(" -s ", " -").replace(" -l ", " --");
+        read("packaging/completions/moth.fish").replace(" -l ", " --").replace(" -o ", " -").replace(" -s ", " -");
     for script in [read("packaging/completions/_moth"), read("packaging/completions/moth.bash"), fish] {
         let known = words(&script);
         assert_eq!(commands.union(&flags).find(|word| !known.contains(*word)), None, "{script}");
