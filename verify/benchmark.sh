@@ -4,7 +4,7 @@
 # Usage: benchmark.sh MOTH-VERIFY [PACKAGE]     Needs gcc, strip, apt, diffoscope and hyperfine.
 set -eu
 verify=$(realpath "${1:?usage: benchmark.sh MOTH-VERIFY [PACKAGE]}")
-package=${2:-libexpat1}
+package=${2:-libpng16-16}
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
