@@ -122,7 +122,9 @@ impl Generator {
                 choice("id", "head")
             ),
         };
-        self.item(format!("fn {function}(item: {either}, n: int) -> {ty} {{ {body} }}"));
+        // With nil ruled out for both at once, no check stands before either load.
+        let opening = "if (match item { .Small(s) => s as int, .Big(b) => b as int }) == 0 { return 0; }";
+        self.item(format!("fn {function}(item: {either}, n: int) -> {ty} {{ {opening} {body} }}"));
         let mut calls = vec![format!("{either}.Small({object}), {}", self.random.u32(..5))];
         if gap != FAR {
             self.item(format!("let {global}: {big};"));
