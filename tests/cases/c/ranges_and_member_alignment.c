@@ -19,4 +19,5 @@ int main(void) {
     for (int i = 0; i < 100; i++) assert(pointers[i] == (i == 0 || i == 50 || i == 99 ? 0 : &x));
     for (int i = 0; i < 72; i++) assert(halves[i] == (i < 3 ? 0 : i == 71 ? 8 : i >= 10 && i <= 50 ? 0x102 : 7));
     assert(sizeof halves == 144 && calls == 2);
+    return 0; // exit: 0
 }
