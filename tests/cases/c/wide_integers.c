@@ -30,6 +30,9 @@ int main(void) {
     assert(last(4, negative, negative, negative, negative + 1) == negative + 1);
     printf("%016lx%016lx\n", (long)(state >> 64), (long)state); // out: a5699622a78c50116009517dd9252dfb
 
+    char *volatile high = (char *)-16L;
+    assert((__int128)high == -16 && (Unsigned)high == -(Unsigned)16 && (__int128)(void *)-1L == -1);
+
     int small;
     unsigned long word;
     assert(__builtin_add_overflow(INT_MAX, 1, &small) && small == INT_MIN);

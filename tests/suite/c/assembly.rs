@@ -100,6 +100,8 @@ fn an_asm_that_cannot_be_honoured_is_refused() {
         (r#"asm(".globl inner; inner: nop")"#, "cannot be global"),
         (r#"asm("jmp end"); asm("end:")"#, "the label `end` cannot be used outside"),
         (r#"asm(".data"); asm(".long 1"); asm(".text")"#, "must end in the section"),
+        (r#"asm("lock"); asm("incl %0" : "+m"(x))"#, "the same `asm` as its instruction"),
+        (r#"asm("nop; rep; fs\n"); asm("movsb")"#, "the same `asm` as its instruction"),
         (r#"asm(".balign 8192")"#, "4096 at most"),
         (r#"asm("fld%z0 %0" : : "m"(1.0f))"#, "cannot be written as `%z0`"),
         (r#"asm("nop; frobnicate")"#, "in `nop; frobnicate`"),
