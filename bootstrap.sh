@@ -303,25 +303,35 @@ rust_root() {
     say "The Rust root"
     [ -d "$target" ] || say "  (cargo's first build takes a minute or two)"
     build_with_cargo
-    for package in moth0:stage0 moth-verify:verify; do
-        program=${package%:*} folder_of_program=${package#*:}
-        if was_reused "$folder_of_program" &&
-            [ "$(receipt "$program" "$folder_of_program")" != "$(cat "$target/$program.receipt" 2>/dev/null)" ]; then
-            run_cargo clean --package "$program"
-            build_with_cargo
-            ! was_reused "$folder_of_program" || fail "cargo would not compile $program again; remove $target"
-        fi
-        receipt "$program" "$folder_of_program" >"$target/$program.receipt"
-        built "$stages/$program" "by cargo"
-    done
+    accept stage0 moth0
+    accept verify moth-verify diff report
     chain rust moth0
 }
 
-# was_reused FOLDER: whether cargo's messages call any part of that package fresh.
+# accept FOLDER PROGRAM LIBRARY..: each library is the package moth-LIBRARY in FOLDER/LIBRARY.
+accept() {
+    home=$1 program=$2
+    shift 2
+    if was_reused "$home" "$@" &&
+        [ "$(receipt "$program" "$home")" != "$(cat "$target/$program.receipt" 2>/dev/null)" ]; then
+        run_cargo clean --package "$program"
+        for library in "$@"; do run_cargo clean --package "moth-$library"; done
+        build_with_cargo
+        ! was_reused "$home" "$@" || fail "cargo would not compile $program again; remove $target"
+    fi
+    receipt "$program" "$home" >"$target/$program.receipt"
+    built "$stages/$program" "by cargo"
+}
+
+# was_reused FOLDER LIBRARY..: whether cargo's messages call any part of that package, or of a library in it, fresh.
 was_reused() {
     say "$messages" | {
+        top=$1
+        shift
         while read -r message; do
-            case $message in *"/$1/Cargo.toml\""*'"fresh":true'*) exit 0 ;; esac
+            for part in '' "$@"; do
+                case $message in *"/$top${part:+/$part}/Cargo.toml\""*'"fresh":true'*) exit 0 ;; esac
+            done
         done
         exit 1
     }

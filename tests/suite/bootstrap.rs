@@ -178,3 +178,13 @@ fn a_wrong_call_or_machine_is_named() {
     checkout.script("bin/uname", "echo Other");
     checkout.assert_fails(&[], 2, "Moth needs Linux on x86-64");
 }
+
+#[test]
+fn an_old_build_of_one_of_the_verifiers_libraries_is_not_taken() {
+    let checkout = Checkout::new();
+    let cargo = r#"[ "$1" != clean ] || echo "$3" >>../cleaned
+        echo '{"manifest_path":"/x/verify/diff/Cargo.toml","fresh":true}'"#;
+    checkout.add_rust(stages::moth0(), moth_verify(), cargo);
+    checkout.assert_fails(&["--root", "rust"], 1, "cargo would not compile moth-verify again");
+    assert_eq!(checkout.scratch.read("cleaned"), b"moth-verify\nmoth-diff\nmoth-report\n");
+}

@@ -61,17 +61,22 @@ fn a_release_is_the_same_twice_and_passes_its_own_audit() {
 }
 
 #[test]
-fn the_crate_holds_all_that_its_source_includes() {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["package", "--package", "moth-verify", "--list", "--allow-dirty", "--locked", "--offline"]);
-    let listing = run(cargo.current_dir(root())).success();
-    let files: BTreeSet<_> = listing.lines().map(Path::new).collect();
-    assert!(["LICENSE", "README.md", "Cargo.lock", "src/main.rs"].iter().all(|file| files.contains(Path::new(file))));
-    for file in files.iter().filter(|file| file.starts_with("src") && file.extension().is_some_and(|it| it == "rs")) {
-        let text = fs::read_to_string(root().join("verify").join(file)).unwrap();
-        for included in ["include_str!(\"", "include_bytes!(\""].iter().flat_map(|start| text.split(start).skip(1)) {
-            let included = file.with_file_name(included.split('"').next().unwrap());
-            assert!(files.contains(included.as_path()), "{} lies outside the crate", included.display());
+fn each_crate_holds_all_that_its_source_includes() {
+    for (package, folder) in [("moth-verify", "verify"), ("moth-diff", "verify/diff"), ("moth-report", "verify/report")]
+    {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["package", "--package", package, "--list", "--allow-dirty", "--locked", "--offline"]);
+        let listing = run(cargo.current_dir(root())).success();
+        let files: BTreeSet<_> = listing.lines().map(Path::new).collect();
+        assert!(["LICENSE", "Cargo.lock", "src/lib.rs"].iter().all(|file| files.contains(Path::new(file))));
+        for file in files.iter().filter(|file| file.starts_with("src") && file.extension().is_some_and(|it| it == "rs"))
+        {
+            let text = fs::read_to_string(root().join(folder).join(file)).unwrap();
+            for included in ["include_str!(\"", "include_bytes!(\""].iter().flat_map(|start| text.split(start).skip(1))
+            {
+                let included = file.with_file_name(included.split('"').next().unwrap());
+                assert!(files.contains(included.as_path()), "{} lies outside {package}", included.display());
+            }
         }
     }
 }

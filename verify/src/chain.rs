@@ -1,11 +1,11 @@
 //! Reports on a chain that another program built, as `bootstrap.sh` does. It compares files and runs nothing.
 
-use crate::diff::{compare_bytes, read};
 use crate::isolate::source::{Source, moth};
 use crate::isolate::supervisor::FileId;
-use crate::report::{Arm, Artifact, Report, Verdict};
-use crate::wording::{TRUST_IN_SOURCE, in_words, trust_in_diversity};
 use anyhow::{Context, Result, ensure};
+use moth_diff::{compare_bytes, read};
+use moth_report::wording::{TRUST_IN_SOURCE, in_words, trust_in_diversity};
+use moth_report::{Arm, Artifact, Report, Verdict};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;

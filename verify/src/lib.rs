@@ -1,16 +1,13 @@
-//! The auditor's tool: compares binaries, double-compiles compilers, finds why a build varies, and attests results.
+//! The auditor's tool: double-compiles compilers, finds why a build varies, and attests results.
 //!
-//! The modules are layers, and `tests/commands/layers.rs` holds their order.
+//! It stands on `moth-diff`, which compares, and on `moth-report`, which says what was found.
 
-pub mod artifact;
 pub mod attest;
 pub mod chain;
-pub mod comparison;
 pub mod ddc;
 pub mod demo;
-pub mod diff;
 pub mod isolate;
-pub mod report;
 pub mod repro;
 pub mod seed;
-pub mod wording;
+
+pub use moth_report as report;

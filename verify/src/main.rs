@@ -3,8 +3,8 @@
 mod cli;
 
 use clap::Parser;
-use moth_verify::report::Verdict;
-use moth_verify::wording::printable;
+use moth_report::Verdict;
+use moth_report::wording::printable;
 use std::io::Write;
 use std::process::ExitCode;
 

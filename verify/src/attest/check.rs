@@ -1,9 +1,9 @@
 //! Checks an artifact against a bundle of envelopes: do enough of the given keys vouch for it?
 
 use super::{envelope::Envelope, statement::Statement};
-use crate::wording::{in_words, plural};
 use anyhow::Result;
 use ed25519_dalek::VerifyingKey;
+use moth_report::wording::{in_words, plural};
 
 pub struct Signer {
     pub name: String,

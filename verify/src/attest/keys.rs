@@ -59,7 +59,7 @@ pub fn read_public(path: &Path) -> Result<VerifyingKey> {
 }
 
 fn read_text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&crate::diff::read(path).context("the key")?).replace('\u{feff}', ""))
+    Ok(String::from_utf8_lossy(&moth_diff::read(path).context("the key")?).replace('\u{feff}', ""))
 }
 
 /// Keys get pasted and mailed, so neither the text around a block counts, nor how its lines are broken or indented.

@@ -5,10 +5,10 @@ mod envelope;
 pub mod keys;
 mod statement;
 
-use crate::report::{Report, Verdict};
 use anyhow::{Result, bail, ensure};
 use ed25519_dalek::SigningKey;
 use envelope::Envelope;
+use moth_report::{Report, Verdict};
 
 /// The signed envelope, as one line of JSON.
 pub fn attest(report: &Report, key: &SigningKey) -> Result<String> {

@@ -1,7 +1,7 @@
 //! The payload of an attestation: an in-toto Statement v1, whose predicate is SLSA provenance v1.
 
-use crate::report::{Artifact, Report};
 use anyhow::{Context, Result, ensure};
+use moth_report::{Artifact, Report};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;

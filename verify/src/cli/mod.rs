@@ -6,14 +6,14 @@ mod output;
 use anyhow::{Context, Result};
 use arguments::{Arguments, Chain, Check, Command, Ddc, Repro};
 use clap::CommandFactory;
+use moth_diff::{artifact_at, digest_of_contents, read};
+use moth_report::Report;
+use moth_report::wording::{labels, printable};
 use moth_verify::attest::check::{Candidate, Policy, Signer};
 use moth_verify::attest::{self, keys};
 use moth_verify::ddc::{self, plan::Plan, recipe::Recipe};
-use moth_verify::diff::{artifact_at, digest_of_contents, read};
 use moth_verify::isolate::silence_progress;
-use moth_verify::report::Report;
-use moth_verify::wording::{labels, printable};
-use moth_verify::{chain, demo, diff, repro, seed};
+use moth_verify::{chain, demo, repro, seed};
 use output::{check_output, print, save};
 use std::path::Path;
 use std::time::Duration;
@@ -22,7 +22,7 @@ pub fn run(command: Command) -> Result<u8> {
     match command {
         Command::Diff { a, b, saved } => saved.publish("diff", &[&a, &b], || {
             let [a_name, b_name] = labels(&a, &b);
-            Ok(Report::of_diff(diff::compare_paths(&a_name, &a, &b_name, &b)?))
+            Ok(Report::of_diff(moth_diff::compare_paths(&a_name, &a, &b_name, &b)?))
         }),
         Command::Ddc(arguments) => double_compile(arguments),
         Command::Repro(arguments) => reproduce(arguments),

@@ -2,8 +2,8 @@
 
 use super::arguments::Saved;
 use anyhow::{Context, Result, ensure};
-use moth_verify::diff::read;
-use moth_verify::report::Report;
+use moth_diff::read;
+use moth_report::Report;
 use std::fmt::Display;
 use std::fs::{self, Permissions};
 use std::io::{ErrorKind, Write};

@@ -4,10 +4,10 @@ use super::plan::{Input, Plan};
 use super::recipe::{Origin, Placed, Trusted};
 use super::suspect::Suspect;
 use super::workshop::{Compiler, Job, Purpose, Workshop};
-use crate::diff::artifact_at;
 use crate::isolate::product::Product;
-use crate::report::Artifact;
 use anyhow::{Context, Result, bail, ensure};
+use moth_diff::artifact_at;
+use moth_report::Artifact;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -103,9 +103,9 @@ impl Arm {
     }
 
     /// The arm as a report draws it.
-    pub fn row(&self, plan: &Plan) -> crate::report::Arm {
+    pub fn row(&self, plan: &Plan) -> moth_report::Arm {
         let built = plan.stages.iter().zip(&self.products).map(|(stage, product)| product.artifact(&stage.name));
-        crate::report::Arm { name: self.name.clone(), steps: [self.root.clone()].into_iter().chain(built).collect() }
+        moth_report::Arm { name: self.name.clone(), steps: [self.root.clone()].into_iter().chain(built).collect() }
     }
 
     /// Two names or two wrappers may lead to one compiler. A program that both run is shared knowingly if `tools`

@@ -5,12 +5,12 @@ use super::plan::{Library, Plan};
 use super::resemblance;
 use super::suspect::Suspect;
 use super::workshop::{Job, Purpose, Workshop};
-use crate::diff::Comparison;
 use crate::isolate::product::Product;
-use crate::report::{self, Report, Verdict};
-use crate::wording::in_words;
 use anyhow::{Context, Result, ensure};
 use memchr::memmem;
+use moth_diff::Comparison;
+use moth_report::wording::in_words;
+use moth_report::{Report, Verdict};
 
 pub struct Judge<'a> {
     pub plan: &'a Plan,
@@ -25,7 +25,7 @@ impl Judge<'_> {
         report.tools = report.chain.iter().map(|row| row.steps[0].clone()).collect();
         if let Some(suspect) = suspect {
             let steps = vec![suspect.product.artifact(&suspect.name)];
-            report.chain.push(report::Arm { name: "suspect".to_owned(), steps });
+            report.chain.push(moth_report::Arm { name: "suspect".to_owned(), steps });
         }
         if self.arms_agree(&mut report)? {
             match suspect {

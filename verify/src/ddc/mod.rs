@@ -26,10 +26,10 @@ mod workshop;
 
 use crate::isolate::logs::Logs;
 use crate::isolate::supervisor::{DEFAULT_TIMEOUT, Supervisor};
-use crate::report::Report;
 use anyhow::{Result, ensure};
 use arm::Arm;
 use judge::Judge;
+use moth_report::Report;
 use plan::Plan;
 use std::path::{Path, PathBuf};
 use std::time::Duration;

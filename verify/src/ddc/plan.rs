@@ -2,8 +2,8 @@
 
 use super::recipe::{Location, Recipe, Tree, Trusted};
 use crate::isolate::source::Source;
-use crate::report::Artifact;
 use anyhow::{Context, Result};
+use moth_report::Artifact;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

@@ -2,8 +2,8 @@
 //!
 //! This only chooses an explanation. Anyone can forge these signs, so they never change a verdict.
 
-use crate::diff::{Comparison, Kind};
 use goblin::elf::Elf;
+use moth_diff::{Comparison, Kind};
 use std::collections::BTreeSet;
 
 /// One added section or segment, as a planted payload might bring, is no sign of another toolchain.

@@ -3,8 +3,8 @@
 use super::arm::Arm;
 use super::plan::Plan;
 use super::workshop::Workshop;
-use crate::report::Report;
-use crate::wording::{TRUST_IN_SOURCE, in_words, label, plural, trust_in_diversity};
+use moth_report::Report;
+use moth_report::wording::{TRUST_IN_SOURCE, in_words, label, plural, trust_in_diversity};
 
 /// Files beyond these are only counted.
 const NAMED_FILES: usize = 8;

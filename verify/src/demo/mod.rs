@@ -4,12 +4,12 @@
 
 use crate::ddc;
 use crate::ddc::plan::Plan;
-use crate::diff::{Action, Change};
 use crate::isolate::folders::Temporary;
 use crate::isolate::programs::write_program;
 use crate::isolate::source::{Checkout, Source};
-use crate::report::{Artifact, Verdict};
 use anyhow::{Context, Result, ensure};
+use moth_diff::{Action, Change};
+use moth_report::{Artifact, Verdict};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -3,8 +3,8 @@
 use super::programs::is_in_system;
 use super::source::binaries::is_compiled;
 use super::supervisor::Record;
-use crate::report::{Artifact, Report, Used};
-use crate::wording::label;
+use moth_report::wording::label;
+use moth_report::{Artifact, Report, Used};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;

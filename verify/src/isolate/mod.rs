@@ -8,7 +8,7 @@ pub mod programs;
 pub mod source;
 pub mod supervisor;
 
-use crate::wording::printable;
+use moth_report::wording::printable;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -1,9 +1,9 @@
 //! What a build made: a file or a folder, kept where no step can change it, and known by its digest.
 
 use super::folders::{Temporary, copy};
-use crate::diff::{Comparison, artifact_at, compare_paths, read};
-use crate::report::Artifact;
 use anyhow::Result;
+use moth_diff::{Comparison, artifact_at, compare_paths, read};
+use moth_report::Artifact;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

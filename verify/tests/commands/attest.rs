@@ -1,7 +1,7 @@
 use crate::ddc::{audit, toy};
 use crate::scratch::{Run, Scratch, has};
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
-use moth_verify::report::Artifact;
+use moth_report::Artifact;
 use serde_json::{Value, json};
 use std::os::unix::fs::PermissionsExt;
 

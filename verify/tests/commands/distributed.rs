@@ -2,7 +2,7 @@
 
 use crate::ddc::{BUILD, RECIPE, audit, set_build, toy};
 use crate::scratch::{Scratch, has, has_supervisor};
-use moth_verify::report::Artifact;
+use moth_report::Artifact;
 
 fn add(toy: &Scratch, keys: &str) {
     toy.write("recipe.toml", format!("{keys}\n{}", toy.read("recipe.toml").replace("version = 1", "version = 2")));

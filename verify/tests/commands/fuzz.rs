@@ -2,10 +2,10 @@
 
 use crate::attest::attested;
 use crate::ddc::{RECIPE, audit};
+use moth_report::{Artifact, Report, Verdict};
 use moth_verify::attest::check::{Candidate, Policy, Signer, check};
 use moth_verify::attest::{attest, keys};
 use moth_verify::ddc::recipe::Recipe;
-use moth_verify::report::{Artifact, Report, Verdict};
 use serde_json::Value;
 use std::path::Path;
 

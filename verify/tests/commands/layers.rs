@@ -4,29 +4,31 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Each layer's modules. A module that is not listed is in the layer of its nearest parent that is.
-const LAYERS: &[&[&str]] = &[
-    &["wording", "artifact"],
-    &["comparison"],
-    &["diff::both", "diff::bytes", "diff::input", "diff::sequence", "diff::text"],
-    &["diff::arch"],
-    &["diff::image"],
-    &["diff::items"],
-    &["diff::elf"],
-    &["diff::matching"],
-    &["diff::explain"],
-    &["diff::file"],
-    &["diff::formats"],
-    &["diff::containers"],
-    &["diff"],
-    &["report"],
-    &["attest"],
-    // The commands that run builds, and the command line.
+type Layers = &'static [&'static [&'static str]];
+
+const REPORT: Layers = &[&["wording", "artifact"], &["comparison"], &["model", "sentences"], &[""]];
+const DIFF: Layers = &[
+    &["both", "bytes", "input", "sequence", "sorting", "text"],
+    &["arch"],
+    &["image"],
+    &["items"],
+    &["elf"],
+    &["matching"],
+    &["explain"],
+    &["file"],
+    &["formats"],
+    &["containers"],
     &[""],
 ];
+/// The last layer has the commands that run builds, and the command line.
+const VERIFY: Layers = &[&["attest"], &[""]];
+
+/// cargo keeps the crates themselves in this order.
+const CRATES: [(&str, Layers); 3] = [("report/src", REPORT), ("diff/src", DIFF), ("src", VERIFY)];
 
 /// For each module but the tests, the modules that it declares or names.
-fn imports() -> BTreeMap<String, BTreeSet<String>> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+fn imports(folder: &str) -> BTreeMap<String, BTreeSet<String>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let mut sources = BTreeMap::new();
     for file in walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap) {
         let path = file.path().strip_prefix(&root).unwrap().to_str().unwrap();
@@ -76,27 +78,30 @@ fn expand(prefix: &str, rest: &mut &str) -> Vec<String> {
     paths
 }
 
-fn layer(module: &str) -> usize {
-    ancestry(module).find_map(|path| LAYERS.iter().position(|layer| layer.contains(&path))).unwrap()
+fn layer(layers: Layers, module: &str) -> usize {
+    ancestry(module).find_map(|path| layers.iter().position(|layer| layer.contains(&path))).unwrap()
 }
 
 #[test]
 fn no_file_imports_from_a_later_layer() {
-    let imports = imports();
-    assert!(imports["diff::items::code"].contains("diff::image"));
-    for (module, imported) in &imports {
-        for other in imported {
-            assert!(layer(other) <= layer(module), "{module} imports {other}");
+    assert!(imports("diff/src")["items::code"].contains("image"));
+    for (folder, layers) in CRATES {
+        for (module, imported) in &imports(folder) {
+            for other in imported {
+                assert!(layer(layers, other) <= layer(layers, module), "in {folder}, {module} imports {other}");
+            }
         }
     }
 }
 
 #[test]
 fn no_files_below_the_commands_import_each_other_in_a_circle() {
-    let mut left = imports();
-    left.retain(|module, _| layer(module) < LAYERS.len() - 1);
-    while let Some(leaf) = left.keys().find(|module| left[*module].iter().all(|other| !left.contains_key(other))) {
-        left.remove(&leaf.clone());
+    for (folder, layers) in CRATES {
+        let mut left = imports(folder);
+        left.retain(|module, _| folder != "src" || layer(layers, module) < layers.len() - 1);
+        while let Some(leaf) = left.keys().find(|module| left[*module].iter().all(|other| !left.contains_key(other))) {
+            left.remove(&leaf.clone());
+        }
+        assert!(left.is_empty(), "in {folder}, these are in a circle, or import from one: {:?}", left.keys());
     }
-    assert!(left.is_empty(), "these are in a circle, or import from one: {:?}", left.keys());
 }

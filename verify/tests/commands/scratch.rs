@@ -56,6 +56,7 @@ impl Scratch {
         let mut command = Command::new(env!("CARGO_BIN_EXE_moth-verify"));
         let output = command.args(arguments).envs(self.variables.clone()).current_dir(self.path("")).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(!text.contains("moth-verify-logs-"), "pass --logs, or its folder is left behind: {text}");
         let report =
             fs::read(self.path("report.json")).map_or(Value::Null, |json| serde_json::from_slice(&json).unwrap());
         Run { status: output.status.code().unwrap(), text, report }

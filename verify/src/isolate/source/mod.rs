@@ -7,8 +7,8 @@ mod tarball;
 
 pub use git::redirects_git;
 
-use crate::report::Artifact;
 use anyhow::{Context, Result, ensure};
+use moth_report::Artifact;
 use sha2::{Digest, Sha256};
 use std::fs::{self, File, Permissions};
 use std::io::{ErrorKind, Write};
@@ -156,7 +156,7 @@ fn note_on(what: &str, paths: &[PathBuf]) -> Option<String> {
     const NAMED: usize = 5;
     let more = (paths.len() > NAMED).then(|| format!("{} more", paths.len() - NAMED));
     let names = paths.iter().take(NAMED).map(|path| path.display().to_string()).chain(more);
-    (!paths.is_empty()).then(|| format!("{what}: {}.", crate::wording::in_words(names)))
+    (!paths.is_empty()).then(|| format!("{what}: {}.", moth_report::wording::in_words(names)))
 }
 
 fn all_files(folder: &Path, exclude: &[PathBuf], notes: &mut Vec<String>) -> Result<Vec<PathBuf>> {

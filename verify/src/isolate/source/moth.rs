@@ -1,8 +1,8 @@
 //! The digest of Moth's own source, as `bootstrap.sh` prints it: that of what `sha256sum` says of each file.
 
 use super::Source;
-use crate::report::Artifact;
 use anyhow::Result;
+use moth_report::Artifact;
 use sha2::{Digest, Sha256};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -29,7 +29,7 @@ pub fn artifacts_on_disk(folder: &Path) -> Result<Vec<Artifact>> {
     for part in THE_SOURCE.iter().chain(&RUST_ROOT).map(|part| folder.join(part)).filter(|part| part.exists()) {
         let entries = WalkDir::new(part).follow_links(true).into_iter().flatten();
         for entry in entries.filter(|entry| entry.file_type().is_file()) {
-            files.push((entry.path().strip_prefix(folder)?.to_owned(), crate::diff::read(entry.path())?));
+            files.push((entry.path().strip_prefix(folder)?.to_owned(), moth_diff::read(entry.path())?));
         }
     }
     Ok(artifacts(&files.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())).collect::<Vec<_>>()))

@@ -1,9 +1,9 @@
 //! A source that is a tarball with a known digest. It is read in memory, so no member can lead a write astray.
 
 use super::{Content, Source, inner_path, is_listed};
-use crate::diff::{decompress, read};
-use crate::report::Artifact;
 use anyhow::{Context, Result, bail, ensure};
+use moth_diff::{decompress, read};
+use moth_report::Artifact;
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
@@ -24,8 +24,10 @@ impl Source {
         let top = first.filter(holds_all).unwrap_or_default();
         let inner = |(path, content): (PathBuf, _)| Some((inner_path(path.strip_prefix(&top).ok()?)?, content));
         let entries = members.into_iter().filter_map(inner).filter(|(path, _)| !is_listed(path, exclude)).collect();
-        let notes =
-            vec![format!("The source is the tarball {}, with the SHA-256 {found}.", crate::wording::label(tarball))];
+        let notes = vec![format!(
+            "The source is the tarball {}, with the SHA-256 {found}.",
+            moth_report::wording::label(tarball)
+        )];
         Ok(Source { origin: tarball.canonicalize()?, from_git: false, notes, entries })
     }
 }

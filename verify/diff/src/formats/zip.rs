@@ -1,0 +1,119 @@
+//! `zip` archives, and so jars and wheels. The central directory says what the members are, as it does for `unzip`.
+
+use super::member::{Archive, Aspect, Content, Member, brief};
+use super::method::Method;
+use crate::bytes::number;
+use anyhow::{Context, Result};
+use moth_report::wording::name_of;
+use rawzip::{ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
+
+// Sizes and offsets from PKWARE's APPNOTE, section 4.3.
+const CENTRAL_SIZE: usize = 46;
+const CENTRAL_OFFSET_FIELD: usize = 42;
+const END_SIZE: usize = 22;
+const DESCRIPTOR_SIGNATURE: &[u8] = b"PK\x07\x08";
+const ZIP64_END_SIGNATURE: &[u8] = b"PK\x06\x06";
+/// The zip64 end record without extensions, and its locator.
+const ZIP64_END_SIZE: usize = 56 + 20;
+
+const ENCRYPTED: u64 = 1;
+const LEVEL: u64 = 6;
+const HAS_DESCRIPTOR: u64 = 8;
+
+/// A launcher script may come before the archive, but a program with an archive at its end is read as a program.
+pub fn read(bytes: &[u8]) -> Option<Archive<'_>> {
+    let zip = ZipArchive::from_slice(bytes).ok().filter(|_| !bytes.starts_with(b"\x7fELF"))?;
+    (bytes.starts_with(b"PK") || zip.end_offset() == bytes.len() as u64)
+        .then(|| Archive::read("zip", bytes, |archive| members(archive, &zip)))
+}
+
+fn members(archive: &mut Archive, zip: &ZipSliceArchive<&[u8]>) -> Result<()> {
+    for record in zip.entries() {
+        archive.add(member(archive.bytes, zip, &record?)?)?;
+    }
+    let end = zip.eocd_offset() as usize;
+    let zip64 =
+        end.checked_sub(ZIP64_END_SIZE).filter(|&start| archive.bytes[start..].starts_with(ZIP64_END_SIGNATURE));
+    let mut closing = Member::structure("comment", 0..0, end + END_SIZE..zip.end_offset() as usize);
+    closing.offsets.push(zip64.unwrap_or(end)..end + END_SIZE);
+    archive.add(closing)
+}
+
+fn member(bytes: &[u8], zip: &ZipSliceArchive<&[u8]>, record: &ZipFileHeaderRecord) -> Result<Member> {
+    let entry = zip.get_entry(record.wayfinder())?;
+    let (start, end) = entry.compressed_data_range();
+    let (local, stored) = (record.local_header_offset() as usize..start as usize, start as usize..end as usize);
+    let central = record.central_directory_offset() as usize;
+    let fixed = bytes.get(central..central + CENTRAL_SIZE).context("its directory is cut short")?;
+    let central_end =
+        central + CENTRAL_SIZE + [28, 30, 32].map(|field| number(fixed, field, 2) as usize).iter().sum::<usize>();
+    let (flags, method) = (number(fixed, 8, 2), record.compression_method());
+    let path = record.file_path().as_bytes();
+
+    let mut member = Member::new(path, local, stored.clone());
+    member.headers.extend([central..central + CENTRAL_OFFSET_FIELD, central + CENTRAL_SIZE..central_end]);
+    member.offsets.push(central + CENTRAL_OFFSET_FIELD..central + CENTRAL_SIZE);
+    if flags & HAS_DESCRIPTOR != 0 {
+        member.headers.push(stored.end..stored.end + descriptor_size(&bytes[stored.end..], record));
+    }
+    let packed = |method| Content::Packed { method, crc32: record.crc32() };
+    member.content = match method.as_u16() {
+        _ if flags & ENCRYPTED != 0 => Content::Unreadable("it is encrypted".to_owned()),
+        0 => Content::Stored,
+        8 => packed(Method::Deflate),
+        12 => packed(Method::Bzip2),
+        93 => packed(Method::Zstd),
+        95 => packed(Method::Xz),
+        _ => Content::Unreadable(format!("it is compressed with {method}")),
+    };
+    let level = ["", ", highest level", ", fast", ", fastest"][(flags & LEVEL) as usize / 2];
+    member.set(Aspect::Compression, "method", format!("{}{level}", method.name().unwrap_or("unknown").to_lowercase()));
+    member.set_mode(record.mode().value().into());
+    member.set(Aspect::Time, "time", record.last_modified());
+    member.set(Aspect::Header, "system of origin", record.version_made_by().creator_system());
+    member.set(Aspect::Header, "comment", brief(record.comment().as_bytes()));
+    member.set(Aspect::Header, "flags", format!("{:#x}", flags & !LEVEL));
+
+    // A reader that streams believes the local header, so one that tells another story is a real difference.
+    let local = entry.local_header();
+    if local.file_path().as_bytes() != path {
+        member.set(Aspect::Nature, "name in the local header", name_of(local.file_path().as_bytes()));
+    }
+    if local.compression_method() != method {
+        member.set(Aspect::Nature, "method in the local header", local.compression_method());
+    }
+    if flags & HAS_DESCRIPTOR == 0 && ![stored.len() as u64, u32::MAX.into()].contains(&local.compressed_size_hint()) {
+        member.set(Aspect::Nature, "size in the local header", local.compressed_size_hint());
+    }
+    for (id, field) in local.extra_fields().chain(record.extra_fields()) {
+        describe_extra(&mut member, id.as_u16(), field);
+    }
+    Ok(member)
+}
+
+/// The descriptor after the content may lack its signature, and its two sizes may have 4 bytes or 8.
+fn descriptor_size(rest: &[u8], record: &ZipFileHeaderRecord) -> usize {
+    let sizes = if rest.starts_with(DESCRIPTOR_SIGNATURE) { 8 } else { 4 };
+    let has_wide_sizes = [number(rest, sizes, 8), number(rest, sizes + 8, 8)]
+        == [record.compressed_size_hint(), record.uncompressed_size_hint()];
+    sizes + if has_wide_sizes { 16 } else { 8 }
+}
+
+fn describe_extra(member: &mut Member, id: u16, field: &[u8]) {
+    let (aspect, label) = match id {
+        // The sizes and offsets of zip64.
+        0x0001 => return,
+        0x000a | 0x000d | 0x5455 | 0x5855 => (Aspect::Time, format!("time field {id:#06x}")),
+        // A version, and then the user's and the group's number, each after its size.
+        0x7875 => {
+            let user_size = number(field, 1, 1) as usize;
+            let group = number(field, 3 + user_size, number(field, 2 + user_size, 1) as usize);
+            return member.set_owner(format!("{}:{group}", number(field, 2, user_size)));
+        }
+        0x7855 => (Aspect::Owner, "owner field".to_owned()),
+        // `unzip` takes this name in place of the header's.
+        0x7075 => (Aspect::Nature, "Unicode name".to_owned()),
+        _ => (Aspect::Header, format!("extra field {id:#06x}")),
+    };
+    *member.attributes.entry((aspect, label)).or_default() += &brief(field);
+}
