@@ -154,6 +154,10 @@ fn a_lost_change_is_warned_of() {
         (all: []int) { for n in all { n *= 2; } }
         (node: Node) { node.value = 1; }
         (n: int) { n += 1; }
+        (n: int) { n = 1; n *= 2; }
+        (n: int) { @decreasing(n) while false { n -= 1; } }
+        (all: []int) { for n in all { print_int(n); n = 0; } }
+        (found: Option[int]) { if let .Some(n) = found { n += 1; } }
         (all: []Node) { let node = all[0]; node.value = 1; }
         (found: Option[Node]) { if let .Some(node) = found { node.value = 1; } }"#;
     assert_none(&misjudged(functions, Some("warning: this changes only")));
