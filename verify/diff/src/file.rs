@@ -1,7 +1,7 @@
 //! Explains how two files differ that are no containers: as programs if they are, and otherwise as bytes.
 
 use super::explain::{self, listing};
-use super::{elf, image::Image, items, sequence};
+use super::{elf, go_object, image::Image, items, sequence};
 use moth_report::comparison::{Comparison, Moved, Place};
 use std::ops::Range;
 
@@ -25,7 +25,10 @@ pub fn explain(a: &[u8], b: &[u8]) -> Comparison {
     let only_structure = |image: &Image| !edits.is_empty() && edits.iter().all(|edit| image.is_structure(edit));
     let by_pieces = match (&a_elf, &b_elf) {
         (Ok(a), Ok(b)) if !spliced && !only_structure(a) => Some(explain::explain(a, b, None)),
-        _ => None,
+        _ => match [a, b].map(|bytes| go_object::image(bytes, chunk_size)) {
+            [Some(a), Some(b)] => Some(explain::explain(&a, &b, None)),
+            _ => None,
+        },
     };
     let mut comparison = by_pieces
         .filter(|found| accounts_for(found, &edits))

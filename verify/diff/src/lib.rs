@@ -8,7 +8,7 @@
 //! arch                    all that differs between x86-64, AArch64 and RISC-V
 //! image                   a file as pieces (functions, objects, tables), which hold every byte once
 //! items                   cuts a piece into instructions, strings or entries, and lifts the addresses out of them
-//! elf                     reads an ELF file into an image
+//! elf, go_object          read a file into an image
 //! matching                pairs the pieces, aligns their items, and so maps addresses from one file to the other
 //! explain                 checks every reference against that map, and reports what is left
 //! file                    compares two programs, or two runs of bytes
@@ -26,6 +26,7 @@ mod explain;
 mod file;
 mod folder;
 mod formats;
+mod go_object;
 mod image;
 mod input;
 mod items;

@@ -45,6 +45,21 @@ impl Comparison {
         !self.container.is_empty() && is_empty && self.files.is_empty() && self.moved == Moved::default()
     }
 
+    /// Whether a real change is listed, here or in any file within.
+    pub fn has_changes(&self) -> bool {
+        !self.changes.is_empty() || self.changes_omitted > 0 || self.files.iter().any(Self::has_changes)
+    }
+
+    /// The files that differ, at any depth, each after the archive that holds it, and with its path through them.
+    pub fn all_files(&self) -> Vec<(String, &Comparison)> {
+        let mut all = Vec::new();
+        for file in &self.files {
+            all.push((file.a.name.clone(), file));
+            all.extend(file.all_files().into_iter().map(|(path, inner)| (format!("{}/{path}", file.a.name), inner)));
+        }
+        all
+    }
+
     /// Whether no function or symbol is listed as changed, here or in any file within.
     pub fn has_same_functions(&self) -> bool {
         self.changes.iter().all(|change| change.kind > Kind::Function)

@@ -31,7 +31,7 @@ pub fn page(report: &Report) -> Result<String> {
 }
 
 fn with_files(found: &Comparison) -> Value {
-    let files = sentences::files(found).into_iter().map(|(path, file)| context! { path, ..comparison(file) });
+    let files = found.all_files().into_iter().map(|(path, file)| context! { path, ..comparison(file) });
     context! { files => files.collect::<Vec<_>>(), ..comparison(found) }
 }
 

@@ -51,6 +51,7 @@ pub fn summary(comparison: &Comparison) -> String {
         let Totals { changed, equal, functions } = totals(comparison);
         let functions = if functions > 0 { format!(" ({})", plural(functions, "function")) } else { String::new() };
         parts.insert(0, format!("{changed} of {} changed{functions}", plural(changed.saturating_add(equal), "file")));
+        parts.extend((!comparison.has_changes()).then(|| "but no code or data".to_owned()));
     }
     if comparison.changes_omitted > 0 {
         parts.push(format!("{} more", comparison.changes_omitted));
@@ -80,16 +81,6 @@ fn totals(comparison: &Comparison) -> Totals {
         sum.functions += inner.functions;
     }
     sum
-}
-
-/// The files that differ, at any depth, each after the archive that holds it, and with its path through them.
-pub fn files(comparison: &Comparison) -> Vec<(String, &Comparison)> {
-    let mut all = Vec::new();
-    for file in &comparison.files {
-        all.push((file.a.name.clone(), file));
-        all.extend(files(file).into_iter().map(|(path, inner)| (format!("{}/{path}", file.a.name), inner)));
-    }
-    all
 }
 
 pub fn title(change: &Change) -> String {

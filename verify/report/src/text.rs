@@ -4,6 +4,7 @@ use super::{model::Report, sections, sentences};
 use crate::artifact::{Artifact, Verdict};
 use crate::comparison::{Change, Comparison, Hunk, Kind, Line};
 use crate::wording::{plural, printable};
+use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 
 // The text shows this much, and the JSON and HTML reports more.
@@ -13,6 +14,7 @@ const MOST_CHANGES: usize = 100;
 
 const MOST_DETAILED_FILES: usize = 10;
 const MOST_CHANGES_IN_BRIEF: usize = 3;
+const MOST_NAMED_ALIKE: usize = 3;
 const LONGEST_LINE: usize = 300;
 
 impl Display for Report {
@@ -67,7 +69,7 @@ fn comparison_lines(comparison: &Comparison) -> Vec<String> {
     let mut lines = vec![format!("  A  {}", artifact(&comparison.a)), format!("  B  {}", artifact(&comparison.b))];
     lines.extend(findings(comparison));
     let mut detailed = 0;
-    for (path, file) in sentences::files(comparison) {
+    for Entry { path, file, alike } in entries(comparison) {
         let is_archive = !file.files.is_empty();
         if lines.last().is_some_and(|line| !line.starts_with("File ")) {
             lines.push(String::new());
@@ -82,8 +84,41 @@ fn comparison_lines(comparison: &Comparison) -> Vec<String> {
         };
         detailed += usize::from(!is_archive);
         lines.extend(detail.into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")));
+        if !alike.is_empty() {
+            let more = if alike.len() > MOST_NAMED_ALIKE { ", .." } else { "" };
+            let names = alike[..alike.len().min(MOST_NAMED_ALIKE)].join(", ");
+            lines.push(format!("  Likewise in {}: {names}{more}", plural(alike.len(), "more file")));
+        }
     }
     lines
+}
+
+/// A file that differs, and the paths of later ones that differ in the same slight way.
+struct Entry<'a> {
+    path: String,
+    file: &'a Comparison,
+    alike: Vec<String>,
+}
+
+/// Every file with a real change has an entry. Of those in which the same tables changed, only the first does.
+fn entries(comparison: &Comparison) -> Vec<Entry<'_>> {
+    let (mut entries, mut firsts) = (Vec::<Entry>::new(), HashMap::new());
+    for (path, file) in comparison.all_files() {
+        if !file.has_changes() && !file.files.is_empty() && findings(file).is_empty() {
+            continue;
+        }
+        if !file.has_changes() && !file.tables.is_empty() {
+            let tables = Vec::from_iter(file.tables.iter().map(|table| &table.name));
+            let causes = Vec::from_iter(file.causes.iter().map(|cause| &cause.name));
+            let first = *firsts.entry((tables, causes, &file.notes)).or_insert(entries.len());
+            if let Some(entry) = entries.get_mut(first) {
+                entry.alike.push(path);
+                continue;
+            }
+        }
+        entries.push(Entry { path, file, alike: Vec::new() });
+    }
+    entries
 }
 
 /// The real changes first, then what follows from them.

@@ -91,6 +91,10 @@ impl Judge<'_> {
             return Ok(());
         }
         let comparison = expected.compare(&self.label(&self.arms[0], stage), &suspect.product, "the suspect")?;
+        if suspect.product.is_folder() {
+            let (equal, all) = (comparison.equal_files, comparison.equal_files + comparison.files.len());
+            report.shown.push(format!("Of the files that both have, {equal} of {all} are the same, byte for byte."));
+        }
         let headline = if comparison.has_same_code() {
             report.notes.extend(resemblance::remedies(&comparison));
             report.notes.push("That neither accuses nor clears it: only equal bytes clear a compiler.".into());
@@ -128,7 +132,9 @@ impl Judge<'_> {
         let artifact = finished.artifact(&format!("finished {name}"));
         report.chain[0].steps.push(artifact.clone());
         report.results.push(artifact);
-        report.trusted.push(format!("What the recipe's `finish` did to {name}: {}", command.trim()));
+        report
+            .trusted
+            .push(format!("What the recipe's `finish` did to {name}:\n> {}", command.trim().replace('\n', "\n> ")));
         Ok(finished)
     }
 

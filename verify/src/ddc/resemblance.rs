@@ -32,7 +32,7 @@ fn marks(bytes: &[u8]) -> Option<BTreeSet<String>> {
 /// What differs between two compilers with the same code, and the key of a recipe that would remove it.
 pub fn remedies(comparison: &Comparison) -> Vec<String> {
     let mut remedies = Vec::new();
-    for file in std::iter::once(comparison).chain(&comparison.files) {
+    for file in std::iter::once(comparison).chain(comparison.all_files().into_iter().map(|(_, file)| file)) {
         for cause in &file.causes {
             let evidence = &cause.evidence;
             remedies.push(match cause.name.as_str() {
@@ -44,6 +44,13 @@ pub fn remedies(comparison: &Comparison) -> Vec<String> {
                 }
                 "timestamp" => {
                     format!("It holds another time: {evidence}. Set SOURCE_DATE_EPOCH in the recipe's [environment].")
+                }
+                "compiler-version" => format!(
+                    "Some of it was compiled by another version of a tool: {evidence}. No key settles that: run the \
+                     audit where the distributor's version is installed."
+                ),
+                "build-id" => {
+                    "A build id is a hash of a build's inputs, so another tool or flag changes it.".to_owned()
                 }
                 "debugging-data" if !file.causes.iter().any(|it| it.name == "build-path" || it.name == "stripping") => {
                     format!(

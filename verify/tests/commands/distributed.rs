@@ -21,7 +21,7 @@ fn a_compiler_that_is_a_folder_is_compared_whole() {
     audit(&toy, &["installed"]).expect(0, "byte for byte");
     audit(&toy, &["suspect"]).expect(2, "is a file, but the recipe makes a folder");
     toy.shell("echo : planted >>installed/runtime");
-    audit(&toy, &["installed"]).expect(1, "planted");
+    audit(&toy, &["installed"]).expect(1, "planted").expect(1, "1 of 2 are the same");
     if has_supervisor() {
         audit(&toy, &["installed", "--run-suspect"]).expect(0, "own bytes differ");
     }

@@ -12,7 +12,7 @@ const DIFF: Layers = &[
     &["arch"],
     &["image"],
     &["items"],
-    &["elf"],
+    &["elf", "go_object"],
     &["matching"],
     &["explain"],
     &["file"],

@@ -17,6 +17,7 @@ pub struct Packaging {
 impl Packaging {
     pub fn add(&mut self, cause: &str, member: &str, evidence: String) {
         match self.causes.get_mut(cause) {
+            Some((_, others)) if others.last().is_some_and(|last| last == member) => {}
             Some((_, others)) => others.push(member.to_owned()),
             None if member.is_empty() => drop(self.causes.insert(cause.to_owned(), (evidence, Vec::new()))),
             None => drop(self.causes.insert(cause.to_owned(), (format!("{member}: {evidence}"), Vec::new()))),

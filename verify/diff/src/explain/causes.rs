@@ -1,6 +1,6 @@
 //! Names the likely causes of a difference. These are guesses from the look of what changed.
 
-use crate::{bytes::number, image::Image, text};
+use crate::{bytes::number, go_object, image::Image, text};
 use moth_report::comparison::{Cause, Comparison};
 use std::ops::Range;
 
@@ -80,7 +80,7 @@ impl Causes {
 }
 
 pub fn is_build_id(section: &str) -> bool {
-    [".note.gnu.build-id", ".note.go.buildid"].contains(&section)
+    [".note.gnu.build-id", ".note.go.buildid", go_object::BUILD_ID].contains(&section)
 }
 
 /// The times of day, dates and counts of seconds in a text.

@@ -105,7 +105,7 @@ fn describe(method: Method, bytes: &[u8], member: &mut Member) {
                 member.set_time(header.mtime().into());
             }
         }
-        Method::Bzip2 => set("level", &(field(3) & 15).to_string()),
+        Method::Bzip2 => set("block size", &format!("{}00 kB", field(3) & 15)),
         Method::Xz => {
             set(
                 "check",

@@ -5,7 +5,7 @@ use super::method::Method;
 use crate::bytes::number;
 use anyhow::{Context, Result};
 use moth_report::wording::name_of;
-use rawzip::{ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
+use rawzip::{CreatorSystem, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
 
 // Sizes and offsets from PKWARE's APPNOTE, section 4.3.
 const CENTRAL_SIZE: usize = 46;
@@ -68,7 +68,7 @@ fn member(bytes: &[u8], zip: &ZipSliceArchive<&[u8]>, record: &ZipFileHeaderReco
     };
     let level = ["", ", highest level", ", fast", ", fastest"][(flags & LEVEL) as usize / 2];
     member.set(Aspect::Compression, "method", format!("{}{level}", method.name().unwrap_or("unknown").to_lowercase()));
-    member.set_mode(record.mode().value().into());
+    describe_mode(&mut member, record);
     member.set(Aspect::Time, "time", record.last_modified());
     member.set(Aspect::Header, "system of origin", record.version_made_by().creator_system());
     member.set(Aspect::Header, "comment", brief(record.comment().as_bytes()));
@@ -89,6 +89,24 @@ fn member(bytes: &[u8], zip: &ZipSliceArchive<&[u8]>, record: &ZipFileHeaderReco
         describe_extra(&mut member, id.as_u16(), field);
     }
     Ok(member)
+}
+
+/// Only an archive from Unix has modes, and a jar is none. In all of them, a name that ends in a slash is a folder.
+fn describe_mode(member: &mut Member, record: &ZipFileHeaderRecord) {
+    let attributes = record.external_attributes();
+    if [CreatorSystem::UNIX, CreatorSystem::MACOS].contains(&record.version_made_by().creator_system()) {
+        member.set_mode(record.mode().value().into());
+    } else {
+        member.set(Aspect::Nature, "type", "a file");
+        member.set(
+            Aspect::Mode,
+            "attributes",
+            if attributes == 0 { String::new() } else { format!("{attributes:#x}") },
+        );
+    }
+    if record.is_dir() {
+        member.set(Aspect::Nature, "type", "a folder");
+    }
 }
 
 /// The descriptor after the content may lack its signature, and its two sizes may have 4 bytes or 8.
@@ -115,5 +133,6 @@ fn describe_extra(member: &mut Member, id: u16, field: &[u8]) {
         0x7075 => (Aspect::Nature, "Unicode name".to_owned()),
         _ => (Aspect::Header, format!("extra field {id:#06x}")),
     };
-    *member.attributes.entry((aspect, label)).or_default() += &brief(field);
+    let value = member.attributes.entry((aspect, label)).or_default();
+    *value += &if field.is_empty() && value.is_empty() { "empty".into() } else { brief(field) };
 }

@@ -58,6 +58,17 @@ fn a_file_that_does_not_parse_gets_a_view_of_its_bytes() {
 }
 
 #[test]
+fn in_an_object_of_gos_only_the_build_id_is_no_real_change() {
+    let [old, new, long] = ["a".repeat(41), "b".repeat(41), "b".repeat(42)];
+    let a = go_object(&old, "code");
+    let found = compare(&a, &go_object(&new, "code"));
+    assert!(found.has_same_code() && causes(&found) == ["build-id"], "{found}");
+    for other in [go_object(&new, "coda"), go_object(&long, "code"), go_object(&new.replacen('b', "\n", 1), "code")] {
+        assert!(!compare(&a, &other).has_same_code());
+    }
+}
+
+#[test]
 fn a_changed_header_names_its_field() {
     let a = tiny_program(b"", ["one", "two"]);
     let mut b = a.clone();

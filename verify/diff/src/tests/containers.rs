@@ -69,13 +69,29 @@ fn order_times_and_modes_are_causes_of_a_line_each() {
 }
 
 #[test]
+fn a_jar_has_folders_but_no_modes() {
+    if !is_installed("zip") {
+        return;
+    }
+    let zip = pack("zip -qX0 ../a.out $F", b"", "mkdir org; F=\"org $F\"");
+    // As Java writes it: from DOS, and with no attributes.
+    let mut jar = zip.clone();
+    for record in memchr::memmem::find_iter(&zip, b"PK\x01\x02") {
+        jar[record + 5] = 0;
+        jar[record + 38..record + 42].fill(0);
+    }
+    let found = compare(&zip, &jar);
+    assert!(found.is_only_repacked() && found.to_string().contains("org: mode 755 became none"), "{found}");
+}
+
+#[test]
 fn owners_and_settings_of_compression_are_causes() {
     for (program, [a, b], line) in [
         ("tar", ["tar --owner=ann:7 -cf - $F", "tar --owner=bob:8 -cf - $F"], "member owners: notes: owner ann (7):"),
         ("gzip", ["gzip -n1 <notes", "gzip -n9 <notes"], "compression: level fastest became highest"),
         ("gzip", ["gzip <notes", "touch -t 202101010000 notes; gzip <notes"], "timestamp: in the gzip header"),
         ("gzip", ["gzip -n <notes", "(seq 9 | gzip -n; seq 10 50 | gzip -n)"], "packed in another way"),
-        ("bzip2", ["bzip2 -1 <notes", "bzip2 -2 <notes"], "compression: level 1 became 2"),
+        ("bzip2", ["bzip2 -1 <notes", "bzip2 -2 <notes"], "compression: block size 100 kB became 200 kB"),
         ("xz", ["xz -0 <notes", "xz -1 <notes"], "compression: dictionary 256 KiB became 1024 KiB"),
         ("xz", ["cat notes", "(seq 9 | xz -0; printf '\\0\\0\\0\\0'; seq 10 50 | xz -0)"], "method none became xz"),
         ("pzstd", ["gzip -n <notes", "pzstd -q <notes"], "compression: method gzip became zstd"),

@@ -9,7 +9,7 @@ use moth_report::Report;
 use std::sync::LazyLock;
 
 static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let mut samples = vec![tiny_program(b"\x31\xc0", ["main.moth:3:5", "hello"])];
+    let mut samples = vec![tiny_program(b"\x31\xc0", ["main.moth:3:5", "hello"]), go_object(&"a".repeat(41), "code")];
     for (compiler, flags) in [("gcc", "-O2"), ("gcc", "-s -fno-pie -no-pie"), ("gcc", "-O2 -g -c"), ("tcc", "")] {
         if is_installed(compiler) {
             samples.push(build(&format!("{compiler} {flags} source.c"), &program(4, "")));
@@ -20,7 +20,7 @@ static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
             .map(|flags| build(&format!("{compiler} {flags} source.c"), &program(4, "")));
         samples.extend([without_sections(&linked), linked, object]);
     }
-    samples.extend(samples.get(1).map(|file| without_sections(file)));
+    samples.extend(samples.get(2).map(|file| without_sections(file)));
     samples
 });
 

@@ -54,3 +54,18 @@ fn what_cannot_be_compared_is_an_error() {
         assert!(format!("{error:#}").contains(message), "{error:#}");
     }
 }
+
+#[test]
+fn files_that_differ_in_the_same_slight_way_are_told_once_and_hide_no_other() {
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    for (folder, letter) in folders.iter().zip(["a", "b"]) {
+        for number in 10..30 {
+            std::fs::write(folder.path().join(number.to_string()), go_object(&letter.repeat(41), "code")).unwrap();
+        }
+    }
+    let text = || crate::compare_paths("a", folders[0].path(), "b", folders[1].path()).unwrap().to_string();
+    assert!(text().contains("20 of 20 files changed, but no code or data\n"), "{}", text());
+    assert!(text().contains("Likewise in 19 more files: 11, 12, 13, ..\n"), "{}", text());
+    std::fs::write(folders[1].path().join("29"), go_object(&"b".repeat(41), "planted")).unwrap();
+    assert!(text().contains("20 of 20 files changed\n") && text().contains("planted"), "{}", text());
+}

@@ -103,6 +103,10 @@ pub fn tiny_executable(code: &[u8], constants: &[u8]) -> Vec<u8> {
     file
 }
 
+fn go_object(build_id: &str, body: &str) -> Vec<u8> {
+    format!("go object linux amd64 go1.19.8\nbuild id \"{build_id}\"\n\n\n!\n\0go118ld{body}").into_bytes()
+}
+
 /// Three functions and their strings. The second function runs `extra` first.
 pub fn tiny_program(extra: &[u8], strings: [&str; 2]) -> Vec<u8> {
     let relative = |opcode: &[u8], at: usize, target: usize| {
