@@ -1,9 +1,11 @@
-//! Printing and parsing floats against Rust's, and `std/math` against the C library's.
+//! Printing and parsing floats against Rust's, and `std/math` against the C library's and mpmath's.
 
 use std::fmt::{Debug, LowerExp};
 
 use fastrand::Rng;
 use moth_tests::Scratch;
+
+use super::losses::is_possible;
 
 const SEEDED_VALUES: usize = 100_000;
 
@@ -163,6 +165,8 @@ fn math_is_close_to_the_c_library_and_the_same_at_both_levels() {
     use std::f64::consts::{FRAC_PI_2, PI};
     let mut rng = Rng::with_seed(4);
     let sizes = [0.0, 5e-324, 0.5, 1.0, FRAC_PI_2, 2.0, 3.0, PI, 710.2, 745.0, f64::MAX, f64::INFINITY, f64::NAN];
+    let sizes =
+        [&sizes[..], &[1e-310, 1e-130, 0.5f64.next_down(), 2.5, 17.0, 2f64.powi(52) + 1.0, 1e19, 1e160]].concat();
     let special: Vec<f64> = sizes.iter().flat_map(|&x| [x, -x]).collect();
     let mut pairs: Vec<(f64, f64)> = special.iter().flat_map(|&x| special.iter().map(move |&y| (x, y))).collect();
     let mut argument = || match rng.u8(..5) {
@@ -182,5 +186,16 @@ fn math_is_close_to_the_c_library_and_the_same_at_both_levels() {
         let is_close = bits == plain && bits.abs_diff(expected.to_bits()) <= slack;
         let are_nan = expected.is_nan() && got.is_nan() && f64::from_bits(plain).is_nan();
         assert!(is_close || are_nan, "{name}({x:?}, {y:?}) is {expected:?}, not {got:?}");
+    }
+}
+
+#[test]
+fn math_and_its_tables_agree_with_mpmath() {
+    let scratch =
+        Scratch::with(&["tests/std/math_reference.py", "tests/std/drivers/floats.moth", "std/math/tables.moth"]);
+    if is_possible(&scratch, "python3 -c 'import mpmath'", "the true values of std/math") {
+        scratch
+            .shell("moth build floats.moth -o driver; python3 math_reference.py tables.moth ./driver 1000 >&2")
+            .success();
     }
 }

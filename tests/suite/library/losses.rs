@@ -7,7 +7,7 @@ use moth_tests::{Scratch, has_tool};
 const MESSY: &str = "fn   main(){}";
 
 /// Whether a script succeeds here. If not, says which test is skipped.
-fn is_possible(scratch: &Scratch, script: &str, test: &str) -> bool {
+pub fn is_possible(scratch: &Scratch, script: &str, test: &str) -> bool {
     let possible = scratch.shell(script).status == 0;
     if !possible {
         let _ = writeln!(io::stderr(), "skipping {test}: `{script}` fails here");
