@@ -84,6 +84,11 @@ fn a_broken_constraint_is_an_error() {
 fn what_is_not_implemented_is_refused_by_name() {
     assert_refused(&[
         ("void f(void) { void g(void) {} }", "nested functions"),
+        (
+            "char *f(void); char *g(void) { return f(); }
+            __attribute__((always_inline)) char *f(void) { return __builtin_alloca(1); }",
+            "must be defined before it is called",
+        ),
         ("typedef int V __attribute__((vector_size(16))); V a; void f(void) { a + a; }", "vector type"),
         ("__float128 q; double f(void) { return q; }", "`__float128`"),
         ("struct __attribute__((scalar_storage_order(\"big-endian\"))) s { int a; };", "`scalar_storage_order`"),
