@@ -27,6 +27,14 @@ INLINE void *frame(int size) {
 
 __attribute__((always_inline)) static void *caller(void) { return __builtin_return_address(0); }
 
+// A call of itself stays a call, also in the copy that such a call leads to.
+INLINE int sum_to(int number) {
+    int tens = 10 * number;
+    if (number == 0) return !__builtin_frame_address(0);
+    int rest = sum_to(number - 1);
+    return rest + tens + number;
+}
+
 __attribute__((noinline)) static void scribble(void) {
     volatile char junk[512];
     for (int index = 0; index < 512; index++) junk[index] = '#';
@@ -45,4 +53,5 @@ int main(int count, char **arguments) {
     int same = 0;
     for (int turn = 0; turn < 1000; turn++) same += frame(count << 16) == __builtin_frame_address(0);
     printf("%d %d\n", same, caller() == __builtin_return_address(0)); // out: 1000 1
+    printf("%d\n", sum_to(5)); // out: 165
 }
