@@ -122,6 +122,17 @@ fn many_sections_are_written_and_read_again() {
     assert_eq!(scratch.shell(script).status, 7);
 }
 
+/// The standard leaves this name to programs, so the optimiser must not take it for `memcmp`.
+#[test]
+fn a_program_may_have_its_own_bcmp() {
+    let scratch = scratch();
+    scratch.write("words.c", "int bcmp(long *a, long *b, long count) { return a[count - 1] != b[count - 1]; }");
+    let main = "int bcmp(long *, long *, long);
+        int main(void) { long a[] = {1, 2}, b[] = {1, 3}; return bcmp(a, b, 2) ? 7 : 8; }";
+    scratch.write("main.c", main);
+    assert_eq!(scratch.shell("moth-cc -std=c11 -O2 main.c words.c; ./a.out").status, 7);
+}
+
 #[test]
 fn archives_are_gnu_ars_bytes() {
     if !has_tool("ar") {
