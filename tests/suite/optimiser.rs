@@ -121,6 +121,40 @@ fn loops_of_mixed_widths_use_vectors() {
 }
 
 #[test]
+fn loops_that_branch_convert_count_or_stride_use_vectors() {
+    for (to, from, body, expected) in [
+        ("f32", "u8", "a[i] = b[i] as f32;", "IntegerToFloat.F32x4"),
+        ("u8", "f32", "a[i] = b[i] as u8;", "FloatToInteger.I32x4"),
+        ("f32", "f64", "a[i] = b[i] as f32;", "FloatToFloat.F32x4"),
+        ("i32", "i32", "a[i] = (i * 3) as i32;", "Store.I32x4"),
+        ("f32", "f32", "let x = b[i]; a[i] = if x < 0.0 { x * 0.1 } else { x };", "Less.F32x4"),
+        ("i32", "i32", "a[i] = min(max(b[i], -9), 9);", "Maximum.I32x4"),
+        ("i16", "i16", "a[i] = abs(b[i]);", "Absolute.I16x8"),
+        ("u8", "u8", "s += abs(a[i] as i32 - b[i] as i32);", "SumDistances"),
+        ("i32", "i32", "a[i] = b[n - i];", "Permute"),
+        ("f32", "f32", "a[i] = b[2 * i] + b[2 * i + 1];", "OddLanes"),
+    ] {
+        for order in ["", "reversed"].into_iter().take(if expected == "OddLanes" { 1 } else { 2 }) {
+            let head = format!("fn subject(a: []{to}, b: []{from}, n: int) -> i32");
+            let code = optimised(&format!("{head} {{ let s: i32; for i in 0..n {order} {{ {body} }} s }}"));
+            assert!(code.contains(expected), "`{expected}` in\n{code}");
+        }
+    }
+}
+
+#[test]
+fn a_loop_of_known_length_leaves_no_loop_for_its_last_turns() {
+    let source = "fn subject(xs: *[67]i32) { for i in 0..67 { (*xs)[i] += 1; } }";
+    assert_counts(source, &[("Phi", 1), ("Store.I32.", 3)]);
+}
+
+#[test]
+fn a_colour_is_worked_out_at_once() {
+    let source = "fn subject(c: *[4]f32, k: f32) { *c = [(*c)[0] * k, (*c)[1] * k, k * (*c)[2], (*c)[3] * k]; }";
+    assert_counts(source, &[("Multiply.F32x4", 1), ("Multiply", 1), ("Store", 1)]);
+}
+
+#[test]
 fn a_short_loop_is_left_as_it_is() {
     let source = "fn subject(xs: []u8, n: int) { for i in 0..n & 7 { xs[i] += 1; } }";
     assert_counts(source, &[("I8x16", 0), ("Store", 2)]);

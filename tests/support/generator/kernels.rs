@@ -55,17 +55,27 @@ impl Generator {
             format!("(a[i] < a[i + 1]) as {wide}"),
             format!("(if b[i] > 9 {{ {x} }} else {{ k }})"),
             format!("-{x} ^ {y}"),
+            format!("(i * 3) as {wide} + {x}"),
+            format!("abs(a[i] as i32 - b[i] as i32) as {wide}"),
+            format!("a[70 - i] as {wide}"),
             x.clone(),
         ];
-        let term = self.pick(&terms);
-        let step = match self.random.u32(..5) {
+        let float_terms = [
+            format!("(a[i] as f32 * 300.5) as {wide}"),
+            format!("(if a[i] as f32 < 9.5 {{ b[i] as f32 * 0.5 }} else {{ i as f32 }}) as {wide}"),
+        ];
+        let term = if self.is_full() && self.chance(25) { self.pick(&float_terms) } else { self.pick(&terms) };
+        let order = if self.is_full() && self.chance(30) { " reversed" } else { "" };
+        let step = match self.random.u32(..7) {
             0 | 1 => format!("b[i] = ({term}) as {to};"),
             2 => format!("t = {}(t, {term});", self.pick(&["min", "max"])),
+            3 => format!("if a[i] > 9 {{ t += {term}; }}"),
+            4 => format!("if a[i] > 9 {{ b[i] = ({term}) as {to}; }} else {{ b[i] = 1; }}"),
             _ => format!("t += {term};"),
         };
         let (function, counter) = (self.name("blend"), self.pick(&["int", "int", "i32", "u32"]));
         let head = format!("fn {function}(a: []{from}, b: []{to}, k: {wide}, n: {counter}) -> {wide}");
-        self.item(format!("{head} {{ let t = k; for i in 0..n {{ {step} }} t }}"));
+        self.item(format!("{head} {{ let t = k; for i in 0..n{order} {{ {step} }} t }}"));
         let (a, b) = (self.filled_array(&from, 80), self.filled_array(&to, 80));
         let b = if from == to && self.chance(50) { a.clone() } else { b };
         let (count, start) = (self.pick(&[0, 1, 7, 16, 32, 33, 64, 70]), self.random.u32(..9));
