@@ -149,6 +149,15 @@ fn a_loop_of_known_length_leaves_no_loop_for_its_last_turns() {
 }
 
 #[test]
+fn only_a_loop_that_may_be_long_has_its_spans_tested() {
+    let mirrors = |count| {
+        let body = format!("for i in 0..n & {count} {{ a[i] = b[n - i]; }}");
+        optimised(&format!("fn subject(a: []i32, b: []i32, n: int) {{ {body} }}")).contains("Permute")
+    };
+    assert!(mirrors(255) && !mirrors(15));
+}
+
+#[test]
 fn a_colour_is_worked_out_at_once() {
     let source = "fn subject(c: *[4]f32, k: f32) { *c = [(*c)[0] * k, (*c)[1] * k, k * (*c)[2], (*c)[3] * k]; }";
     assert_counts(source, &[("Multiply.F32x4", 1), ("Multiply", 1), ("Store", 1)]);
