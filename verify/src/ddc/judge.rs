@@ -96,7 +96,7 @@ impl Judge<'_> {
             report.shown.push(format!("Of the files that both have, {equal} of {all} are the same, byte for byte."));
         }
         let headline = if comparison.has_same_code() {
-            report.notes.extend(resemblance::remedies(&comparison));
+            report.notes.extend(resemblance::remedies(&comparison, suspect.product.is_folder()));
             report.notes.push("That neither accuses nor clears it: only equal bytes clear a compiler.".into());
             format!("The suspect, {name}, has the same code as the {result} of this source, but other bytes differ.")
         } else if let Some(evidence) = self.foreign_builder(suspect, stage) {

@@ -9,9 +9,6 @@ use std::collections::BTreeSet;
 /// One added section or segment, as a planted payload might bring, is no sign of another toolchain.
 const TELLING_MARKS: usize = 3;
 
-const MOST_REMEDIES: usize = 6;
-const STRIP: &str = r#"finish = 'strip "$OUT"'"#;
-
 /// Whether the suspect is laid out much more like `foreign`, another compiler's build, than like `own`.
 pub fn resembles(suspect: &[u8], foreign: &[u8], own: &[u8]) -> bool {
     let (Some(suspect), Some(foreign), Some(own)) = (marks(suspect), marks(foreign), marks(own)) else { return false };
@@ -29,15 +26,17 @@ fn marks(bytes: &[u8]) -> Option<BTreeSet<String>> {
     Some(segments.chain(sections).chain([format!("type {}", elf.header.e_type)]).collect())
 }
 
-/// What differs between two compilers with the same code, and the key of a recipe that would remove it.
-pub fn remedies(comparison: &Comparison) -> Vec<String> {
-    let mut remedies = Vec::new();
+/// What differs between two compilers with the same code, and the key of a recipe that would remove it. Each
+/// cause is told once.
+pub fn remedies(comparison: &Comparison, is_folder: bool) -> Vec<String> {
+    let strip = format!(r#"finish = 'strip "$OUT{}"'"#, if is_folder { "/FILE" } else { "" });
+    let (mut remedies, mut told, mut data_differs) = (Vec::new(), BTreeSet::new(), false);
     for file in std::iter::once(comparison).chain(comparison.all_files().into_iter().map(|(_, file)| file)) {
         for cause in &file.causes {
             let evidence = &cause.evidence;
-            remedies.push(match cause.name.as_str() {
+            let remedy = match cause.name.as_str() {
                 "stripping" => {
-                    format!("One is stripped: {evidence}. The recipe's `finish` can do that too, as in {STRIP}.")
+                    format!("One is stripped: {evidence}. The recipe's `finish` can do that too, as in {strip}.")
                 }
                 "build-path" => {
                     format!("It was built in another folder: {evidence}. Name that one as the recipe's `path`.")
@@ -55,23 +54,22 @@ pub fn remedies(comparison: &Comparison) -> Vec<String> {
                 "debugging-data" if !file.causes.iter().any(|it| it.name == "build-path" || it.name == "stripping") => {
                     format!(
                         "Its debugging data differs. That holds the folder of the build, which the recipe's `path` \
-                         sets; if it was removed, use {STRIP}."
+                         sets; if it was removed, use {strip}."
                     )
                 }
                 _ => continue,
-            });
+            };
+            remedies.extend(told.insert(&cause.name).then_some(remedy));
         }
-        let is_explained = file.causes.iter().any(|cause| ["build-path", "timestamp"].contains(&cause.name.as_str()));
-        if !is_explained && file.changes.iter().any(|change| matches!(change.kind, Kind::Data | Kind::Object)) {
-            remedies.push(
-                "Its data differs, as shown above, and data can steer code. If that is a version from git, which an \
-                 audit's copy has no history for, give it to the build in the recipe's [environment] or `build`."
-                    .into(),
-            );
-        }
+        data_differs |= file.changes.iter().any(|change| matches!(change.kind, Kind::Data | Kind::Object));
     }
-    let mut seen = BTreeSet::new();
-    remedies.retain(|remedy| seen.insert(remedy.clone()));
-    remedies.truncate(MOST_REMEDIES);
+    // A path or a time may account for some of the data, but nothing shows that it does for all.
+    if data_differs {
+        remedies.push(
+            "Its data differs, as shown above, and data can steer code. If that is a version from git, which an \
+             audit's copy has no history for, give it to the build in the recipe's [environment] or `build`."
+                .into(),
+        );
+    }
     remedies
 }

@@ -92,6 +92,8 @@ fn an_honest_compiler_that_was_built_another_way_is_not_accused() {
         format!("name = 'cc'\nsource = 'source'\nbuild = '{build}'\n[trusted]\ngcc.program = 'gcc'"),
     );
     let make = |variables: &str| toy.shell(&format!("cd source; CC=gcc OUT=../suspect {variables}; {build}"));
+    make("VERSION=1.0-g12ab34c");
+    audit(&toy, &["suspect"]).expect(1, "the recipe's `path`").expect(1, "data can steer code");
     make("");
     audit(&toy, &["suspect"]).expect(1, "has the same code").expect(1, "the recipe's `path`");
     add(&toy, &format!("path = \"{}\"", toy.path("source").display()));

@@ -10,12 +10,16 @@ const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Au
 const LONGEST_EDIT: usize = 400;
 
 #[derive(Default)]
-pub struct Causes(Vec<Cause>);
+pub struct Causes {
+    found: Vec<Cause>,
+    /// For each file, the last path that an edit had only there, and its section.
+    lone_paths: [Option<(String, String)>; 2],
+}
 
 impl Causes {
     pub fn add(&mut self, name: &str, evidence: impl FnOnce() -> String) {
-        if !self.0.iter().any(|cause| cause.name == name) {
-            self.0.push(Cause { name: name.to_owned(), evidence: evidence() });
+        if !self.found.iter().any(|cause| cause.name == name) {
+            self.found.push(Cause { name: name.to_owned(), evidence: evidence() });
         }
     }
 
@@ -36,6 +40,18 @@ impl Causes {
         }
         if let Some((old, new)) = both_have(paths) {
             self.add("build-path", || format!("{old:?} became {new:?} in {section}"));
+        }
+        // A linker may sort strings by their hashes, so the new path need not stand where the old one did.
+        for (side, (edit, text, other)) in [(&x, &old, &new), (&y, &new, &old)].into_iter().enumerate() {
+            if let Some(path) = paths(text).into_iter().find(|path| !edit.is_empty() && !other.contains(path)) {
+                self.lone_paths[side] = Some((path.to_owned(), section.to_owned()));
+            }
+        }
+        if let [Some((old, here)), Some((new, there))] = self.lone_paths.clone()
+            && here == there
+            && old != new
+        {
+            self.add("build-path", || format!("{old:?} became {new:?} in {here}"));
         }
         if section == ".comment" {
             self.add("compiler-version", || format!("{old:?} became {new:?} in {section}"));
@@ -68,14 +84,14 @@ impl Causes {
     /// Adds the causes that show only in the whole: those that hold when little else changed.
     pub fn finish(mut self, comparison: &Comparison) -> Vec<Cause> {
         let tables = &comparison.tables;
-        if comparison.changes.is_empty() && self.0.is_empty() && !tables.is_empty() {
+        if comparison.changes.is_empty() && self.found.is_empty() && !tables.is_empty() {
             if tables.iter().any(|table| table.name.contains("debug")) {
                 self.add("debugging-data", || "the debugging data differs, and no code or data does".to_owned());
             } else if tables.iter().all(|table| is_build_id(&table.name)) {
                 self.add("build-id", || "the build id differs, and nothing else does".to_owned());
             }
         }
-        self.0
+        self.found
     }
 }
 

@@ -207,7 +207,10 @@ impl<'a> Explainer<'a> {
         }
         let (Some([x, y]), [a, b]) = (difference, self.images) else { return };
         if !region.is_code() && change.hunks_omitted < 10 * MOST_HUNKS {
-            let section = self.guide.unwrap_or(a).section_name(x.start);
+            let section = match self.guide {
+                Some(guide) => guide.section_name(x.start),
+                None => &a.sections[region.parts[0].piece.section].name,
+            };
             self.causes.observe(section, &a.bytes, x.clone(), &b.bytes, y.clone());
         }
         let (most_hunks, most_rows) = match change.kind {

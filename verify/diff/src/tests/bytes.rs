@@ -69,6 +69,12 @@ fn in_an_object_of_gos_only_the_build_id_is_no_real_change() {
 }
 
 #[test]
+fn a_build_path_is_found_though_it_stands_elsewhere() {
+    let found = compare(b"/build/first\0main.c\0stdio.h\0", b"main.c\0stdio.h\0/home/ann/second\0");
+    assert!(found.to_string().contains(r#"build path: "/build/first" became "/home/ann/second""#), "{found}");
+}
+
+#[test]
 fn a_changed_header_names_its_field() {
     let a = tiny_program(b"", ["one", "two"]);
     let mut b = a.clone();
