@@ -167,6 +167,7 @@ pub fn compare(a_name: &str, a: &Path, b_name: &str, b: &Path) -> Result<Compari
         found.changes.push(Change::new(Kind::File, action, name, detail));
     }
     found.files.extend(compare_image_blobs(&a, &b)?);
+    sorting::sort_by_key(&mut found.files, Comparison::rank);
     sorting::sort_by_key(&mut found.changes, |change| change.action);
     found.verdict = match (found.changes.is_empty() && found.files.is_empty(), unread) {
         (false, _) => Verdict::Different,

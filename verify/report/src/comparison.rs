@@ -60,6 +60,11 @@ impl Comparison {
         all
     }
 
+    /// Where a file stands in a report: those with changed functions come first, and those with no real change last.
+    pub fn rank(&self) -> (bool, bool) {
+        (self.has_same_functions(), !self.has_changes())
+    }
+
     /// Whether no function or symbol is listed as changed, here or in any file within.
     pub fn has_same_functions(&self) -> bool {
         self.changes.iter().all(|change| change.kind > Kind::Function)

@@ -189,6 +189,13 @@ impl<'a> Comparer<'a> {
                 "",
                 format!("{moved} of {} moved{}", plural(listed.len(), "member"), example.unwrap_or_default()),
             );
+            // Namesakes are usual in a static library, whose index tells which of them counts.
+            if let Some(path) =
+                self.archives.into_iter().filter(|it| it.format != "ar").find_map(Archive::contested_path)
+            {
+                let detail = format!("it decides what is unpacked at {path}");
+                self.record(Change::new(Kind::File, Action::Changed, "(order of members)".to_owned(), detail));
+            }
         }
     }
 
@@ -210,8 +217,7 @@ impl<'a> Comparer<'a> {
         }
         let mut found = Comparison { causes: self.packaging.into_causes(), ..self.found };
         sorting::sort_by_key(&mut found.changes, |change| change.action);
-        let (same, changed): (Vec<_>, _) = found.files.into_iter().partition(Comparison::has_same_functions);
-        found.files = changed.into_iter().chain(same).collect();
+        sorting::sort_by_key(&mut found.files, Comparison::rank);
         let map = |(mut tally, archive): (Tally, &Archive)| {
             tally.add_padding(archive.padding);
             tally.into_map(archive.members.iter().map(|member| (member.name.as_str(), member.stored.clone())))

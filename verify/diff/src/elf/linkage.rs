@@ -4,7 +4,7 @@ use super::{names::Names, object, segments::offset_of};
 use crate::bytes::number;
 use crate::image::{Image, Role, Symbol};
 use crate::sorting;
-use goblin::elf::{Elf, Sym, section_header::SHN_ABS, sym::*};
+use goblin::elf::{Elf, Sym, section_header::*, sym::*};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -17,6 +17,7 @@ pub fn symbols(elf: &Elf, image: &Image) -> BTreeMap<String, Vec<Symbol>> {
         false => (&elf.dynsyms, Names::dynamic(elf, &image.bytes)),
     };
     let (versions, addresses) = (Versions::read(elf, &image.bytes), object::section_addresses(elf));
+    let groups = object::groups(elf, &image.bytes);
     let mut symbols = BTreeMap::<String, Vec<Symbol>>::new();
     for (index, symbol) in table.iter().enumerate().filter(|(_, symbol)| symbol.st_bind() != STB_LOCAL) {
         let is_placed = !object::is_undefined(&symbol) && symbol.st_shndx != SHN_ABS as usize;
@@ -28,10 +29,12 @@ pub fn symbols(elf: &Elf, image: &Image) -> BTreeMap<String, Vec<Symbol>> {
         // The linker's own marks, such as `_end`, follow the layout. Thread-local symbols have no address.
         let is_mark = symbol.st_type() == STT_NOTYPE && !elf.is_object_file() && !role.is_some_and(Role::is_code);
         let has_address = is_placed && !is_mark && (symbol.st_type() != STT_TLS || elf.is_object_file());
+        let group = groups.get(&symbol.st_shndx).and_then(|signature| names.get(signature.st_name));
         symbols.entry(names.get(symbol.st_name).unwrap_or_default()).or_default().push(Symbol {
             is_defined: symbol.st_shndx != 0,
             version: versions.of(index),
-            attributes: attributes(&symbol, is_mark),
+            attributes: attributes(&symbol, is_mark)
+                + &group.map(|name| format!(" of the group {name}")).unwrap_or_default(),
             address: has_address.then_some(address),
         });
     }
@@ -42,8 +45,11 @@ pub fn symbols(elf: &Elf, image: &Image) -> BTreeMap<String, Vec<Symbol>> {
 fn attributes(symbol: &Sym, is_mark: bool) -> String {
     let words =
         [bind_to_str(symbol.st_bind()), visibility_to_str(symbol.st_visibility()), type_to_str(symbol.st_type())];
-    let is_constant = symbol.st_shndx == SHN_ABS as usize && !is_mark;
-    let value = if is_constant { format!(" of value {:#x}", symbol.st_value) } else { String::new() };
+    let value = match symbol.st_shndx as u32 {
+        SHN_ABS if !is_mark => format!(" of value {:#x}", symbol.st_value),
+        SHN_COMMON => format!(" of size {}, aligned to {}", symbol.st_size, symbol.st_value),
+        _ => String::new(),
+    };
     words.join(" ").to_lowercase().replace(" default", "") + &value
 }
 

@@ -38,10 +38,11 @@ fn image<'a>(elf: &Elf, bytes: &'a [u8], view: &View, chunk_size: usize) -> Imag
     image.fixed_addresses = elf.header.e_type != header::ET_DYN;
     let (mut extents, set_aside) = symbols::extents(elf, &image, view);
     image.labels.extend(set_aside.into_iter().rev().filter_map(|extent| Some((extent.range.start, extent.name?))));
+    if elf.is_object_file() {
+        object::relocate(elf, bytes, &mut image);
+    }
     if let Some(machine) = image.machine {
-        if elf.is_object_file() {
-            object::relocate(elf, machine, &mut image);
-        } else {
+        if !elf.is_object_file() {
             veneers::undo(machine, &mut image, &mut extents);
         }
         extents = functions::complete(elf, machine, &mut image, extents);

@@ -1,9 +1,11 @@
 //! Links a relocatable object at made-up addresses, so that all later steps can treat it as an executable.
 
-use crate::arch::{Fixup, Machine, Reference};
-use crate::bytes::number;
-use crate::image::{Image, Role, Section};
-use goblin::elf::{Elf, Sym, section_header::*};
+use super::names::Names;
+use crate::arch::{Fixup, Reference};
+use crate::image::{Image, Relocation, Role, Section};
+use crate::{bytes::number, sorting};
+use goblin::elf::{Elf, Sym, reloc::r_to_str, section_header::*, sym::STT_SECTION};
+use rustc_hash::FxHashMap;
 
 /// Each symbol that the object does not define gets this many made-up addresses.
 pub const IMPORT_SIZE: usize = 256;
@@ -41,7 +43,27 @@ pub fn symbol_address(index: usize, symbol: &Sym, section_addresses: &[u64]) -> 
     section_addresses.get(symbol.st_shndx).unwrap_or(&0).wrapping_add(symbol.st_value)
 }
 
-pub fn relocate(elf: &Elf, machine: &Machine, image: &mut Image) {
+/// For each section in a group, the symbol that names the group. A linker drops all but the first group of a name.
+pub fn groups(elf: &Elf, bytes: &[u8]) -> FxHashMap<usize, Sym> {
+    let index =
+        |word: &[u8]| if elf.little_endian { number(word, 0, 4) } else { number(word, 0, 4).swap_bytes() >> 32 };
+    let members = |group: &SectionHeader| {
+        let (words, signature) = (bytes.get(group.file_range()?)?, elf.syms.get(group.sh_info as usize)?);
+        // The first word holds flags.
+        Some(words.chunks_exact(4).skip(1).map(move |word| (index(word) as usize, signature)))
+    };
+    let groups = elf.section_headers.iter().filter(|header| header.sh_type == SHT_GROUP);
+    groups.filter_map(members).flatten().take(elf.section_headers.len()).collect()
+}
+
+/// Applies the relocations that it knows how to, and notes what else each of them says. `x@GOTPCREL` and `x` get one
+/// address here, but the linker makes one instruction load the address of `x`, and the other its value.
+pub fn relocate<'a>(elf: &Elf, bytes: &'a [u8], image: &mut Image<'a>) {
+    let (symbol_names, section_names) = (Names::of_symbols(elf, bytes), Names::of_sections(elf, bytes));
+    let name_of = |symbol: &Sym| match elf.section_headers.get(symbol.st_shndx) {
+        Some(section) if symbol.st_type() == STT_SECTION => section_names.bytes(section.sh_name),
+        _ => symbol_names.bytes(symbol.st_name),
+    };
     let mut at_labels = Vec::new();
     let addresses = section_addresses(elf);
     let tables = elf.shdr_relocs.iter().filter_map(|(index, relocations)| {
@@ -50,12 +72,26 @@ pub fn relocate(elf: &Elf, machine: &Machine, image: &mut Image) {
     });
     let all = tables.flat_map(|(base, relocations)| relocations.iter().map(move |relocation| (base, relocation)));
     // Tables that overlap could otherwise list far more entries than the file has room for.
-    for (base, relocation) in all.take(image.bytes.len() / 16) {
+    for (base, relocation) in all.take(bytes.len() / 8) {
         let place = base.wrapping_add(relocation.r_offset);
         let Some((symbol, position)) = elf.syms.get(relocation.r_sym).zip(image.position_of(place)) else { continue };
-        let addend = relocation.r_addend.unwrap_or(0) as u64;
-        let target = symbol_address(relocation.r_sym, &symbol, &addresses).wrapping_add(addend);
-        let (size, value) = match (machine.fixup)(relocation.r_type) {
+        let (kind, addend) = (relocation.r_type, relocation.r_addend.unwrap_or(0));
+        let is_code = image.section_at(position).is_some_and(|section| section.role.is_code());
+        let fixup = match image.machine.map(|machine| (machine.fixup)(kind)) {
+            Some(Fixup::None) => continue,
+            Some(Fixup::Operand | Fixup::OperandAtLabel) if !is_code => None,
+            fixup => fixup,
+        };
+        image.relocations.push(Relocation {
+            position,
+            kind,
+            kind_name: r_to_str(kind, elf.header.e_machine),
+            symbol: if fixup.is_none() { name_of(&symbol) } else { b"" },
+            // A large addend leads from the made-up addresses of one import into those of another.
+            addend: if fixup.is_none() || is_undefined(&symbol) { addend } else { 0 },
+        });
+        let target = symbol_address(relocation.r_sym, &symbol, &addresses).wrapping_add_signed(addend);
+        let (size, value) = match fixup.unwrap_or(Fixup::None) {
             Fixup::None => continue,
             Fixup::Add(size) => (size, target),
             Fixup::AddDistance(size) => (size, target.wrapping_sub(place)),
@@ -75,6 +111,7 @@ pub fn relocate(elf: &Elf, machine: &Machine, image: &mut Image) {
             field.copy_from_slice(&sum.to_le_bytes()[..size]);
         }
     }
+    sorting::sort_by_key(&mut image.relocations, |relocation| relocation.position);
     for (position, label) in at_labels {
         image.operands.extend(image.operands.get(&label).map(|&operand| (position, operand)));
     }

@@ -29,6 +29,7 @@ const UNLOADED_TABLES: &[&str] = &[
     ".zdebug",
     ".stab",
     ".gnu_debug",
+    ".gnu.debuglto_",
     ".gdb_index",
     ".llvm_addrsig",
     ".comment",
@@ -123,13 +124,14 @@ fn from_section_headers(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
         if header.sh_type != SHT_NULL && (!is_template || elf.is_object_file()) {
             let name = &names.get(header.sh_name).unwrap_or_else(|| "a section with no name".to_owned());
             let address = header.is_alloc().then_some(address);
-            sections.push(Section::at(name, header.sh_offset, header.sh_size, address, role(name, header)));
+            let role = role(name, header, elf.is_object_file());
+            sections.push(Section::at(name, header.sh_offset, header.sh_size, address, role));
         }
     }
     sections
 }
 
-fn role(name: &str, header: &SectionHeader) -> Role {
+fn role(name: &str, header: &SectionHeader, is_object: bool) -> Role {
     // The name of debugging data excuses nothing that is loaded.
     let descriptions = if header.is_alloc() { LOADED_TABLES } else { UNLOADED_TABLES };
     match header.sh_type {
@@ -145,6 +147,8 @@ fn role(name: &str, header: &SectionHeader) -> Role {
         _ if name == ".eh_frame" => Role::Table(Table::Unwind),
         _ if name == ".eh_frame_hdr" => Role::Table(Table::UnwindIndex),
         _ if descriptions.iter().any(|prefix| name.starts_with(prefix)) => Role::Table(Table::Opaque),
+        // This is where compilers keep code that they have yet to compile: for LTO, or generic and inline functions.
+        _ if is_object && !header.is_alloc() => Role::Bytes,
         _ if header.is_writable() => Role::Variables,
         _ => Role::Constants,
     }

@@ -1,10 +1,10 @@
 //! Puts places, addresses and items into words.
 
-use crate::image::{Image, Piece, Role};
+use crate::image::{Image, Piece, Relocation, Role};
 use crate::items::{Item, tables};
 use crate::text;
 use moth_report::comparison::{Line, Row};
-use moth_report::symbols::demangle;
+use moth_report::{symbols::demangle, wording::name_of};
 use std::ops::Range;
 
 const LONGEST_QUOTE: usize = 60;
@@ -86,6 +86,13 @@ fn referent(image: &Image, from: usize, address: u64) -> String {
         distance if piece.spans[0].contains(&from) => format!("start+{distance:#x}"),
         distance => format!("{}+{distance:#x}", piece_name(image, piece)),
     }
+}
+
+pub fn relocation(relocation: &Relocation) -> String {
+    let Relocation { kind, kind_name, symbol, addend, .. } = *relocation;
+    let kind = if kind_name.contains("UNKNOWN") { format!("type {kind}") } else { kind_name.to_owned() };
+    let addend = if addend == 0 { String::new() } else { format!("{addend:+}") };
+    format!("{kind} {}{addend}", demangle(&name_of(symbol))).trim_end().to_owned()
 }
 
 /// The instructions of a span, padding included.

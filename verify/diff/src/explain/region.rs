@@ -74,7 +74,9 @@ impl Region<'_> {
         let (x, y) = (old.span(), new.span());
         // Items of equal shapes are here because of what they refer to, whatever their bytes.
         let redirected = old.items.iter().map(|item| item.shape).eq(new.items.iter().map(|item| item.shape));
-        if redirected || !old.is_plain() || !new.is_plain() {
+        let [x_relocations, y_relocations] = [(old, &x), (new, &y)]
+            .map(|(part, span)| part.image.relocations_in(span).iter().map(move |it| it.key(span.start)));
+        if redirected || x_relocations.ne(y_relocations) || !old.is_plain() || !new.is_plain() {
             return (!old.items.is_empty() || !new.items.is_empty()).then_some([x, y]);
         }
         let (x_rest, y_rest) = sequence::without_common_ends(&old.image.bytes[x.clone()], &new.image.bytes[y.clone()]);
@@ -106,13 +108,24 @@ impl Region<'_> {
             listing::rows(a, b, true).take(limit).collect()
         };
         let user = |part: &Part, span: &Range<usize>| listing::user(part.image, span.clone().next()?);
-        let note = user(new, &y).or_else(|| user(old, &x)).map(|user| format!("used by {user}"));
+        let note = self
+            .changed_relocation(&x, &y)
+            .or_else(|| user(new, &y).or_else(|| user(old, &x)).map(|user| format!("used by {user}")));
         let label = |part: &Part, span: &Range<usize>| listing::inner_label(part.image, part.piece, span.start);
         let note = note
             .or_else(|| label(old, &x).or_else(|| label(new, &y)).map(|name| format!("in {name}")))
             .unwrap_or_default();
         let rows_omitted = if rows.len() == limit { length.saturating_sub(limit) } else { 0 };
         Hunk { a: Some(x.into()), b: Some(y.into()), note, rows, rows_omitted }
+    }
+
+    /// The rows do not show relocations, so where nothing else differs they would look the same.
+    fn changed_relocation(&self, x: &Range<usize>, y: &Range<usize>) -> Option<String> {
+        let [a, b] = self.parts.each_ref().map(|part| part.image);
+        let mut pairs = a.relocations_in(x).iter().zip(b.relocations_in(y));
+        let (old, new) = pairs.find(|(old, new)| old.key(x.start) != new.key(y.start))?;
+        let [old, new] = [old, new].map(listing::relocation);
+        (x.len() == y.len() && old != new).then(|| format!("relocation {old} became {new}"))
     }
 
     fn context_rows(&self, beside: impl Fn(&Range<usize>) -> Range<usize>) -> impl Iterator<Item = Row> {

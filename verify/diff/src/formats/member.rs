@@ -150,6 +150,25 @@ impl<'a> Archive<'a> {
         Ok(())
     }
 
+    /// A path that several members write to or through, so that their order decides what is unpacked: `a/b` and
+    /// `/a//b`, or the link `lib` and `lib/libc.so`.
+    pub fn contested_path(&self) -> Option<&str> {
+        let steps = |member: &'_ Member| -> String {
+            member.name.split('/').filter(|step| !["", "."].contains(step)).flat_map(|step| [step, "/"]).collect()
+        };
+        let mut paths = Vec::from_iter(self.members.iter().filter(|it| !it.is_structure).map(|it| (steps(it), it)));
+        if let Some((_, member)) = paths.iter().find(|(path, _)| path.split('/').any(|step| step == "..")) {
+            return Some(&member.name);
+        }
+        // What lies below a path comes right after it.
+        sorting::sort_by(&mut paths, |a, b| a.0.cmp(&b.0));
+        paths.windows(2).find_map(|pair| {
+            let ((path, first), (next_path, next)) = (&pair[0], &pair[1]);
+            let is_shared = first.kind() == "a folder" && (path != next_path || next.kind() == "a folder");
+            (next_path.starts_with(path) && !is_shared).then_some(first.name.as_str())
+        })
+    }
+
     /// Makes a member of each run of bytes that belongs to none, unless it is padding. Members that share bytes are
     /// a way to make a small archive unpack without end, so then none is believed.
     pub fn account_for_gaps(&mut self) {

@@ -91,18 +91,20 @@ fn member(bytes: &[u8], zip: &ZipSliceArchive<&[u8]>, record: &ZipFileHeaderReco
     Ok(member)
 }
 
-/// Only an archive from Unix has modes, and a jar is none. In all of them, a name that ends in a slash is a folder.
+/// A jar has no modes. Where the upper half of the attributes holds one, `unzip` heeds it from other systems than Unix
+/// too. In all of them, a name that ends in a slash is a folder.
 fn describe_mode(member: &mut Member, record: &ZipFileHeaderRecord) {
     let attributes = record.external_attributes();
     if [CreatorSystem::UNIX, CreatorSystem::MACOS].contains(&record.version_made_by().creator_system()) {
         member.set_mode(record.mode().value().into());
     } else {
-        member.set(Aspect::Nature, "type", "a file");
-        member.set(
-            Aspect::Mode,
-            "attributes",
-            if attributes == 0 { String::new() } else { format!("{attributes:#x}") },
-        );
+        match attributes >> 16 {
+            0 => member.set(Aspect::Nature, "type", "a file"),
+            mode => member.set_mode(mode.into()),
+        }
+        if attributes & 0xffff != 0 {
+            member.set(Aspect::Mode, "attributes", format!("{:#x}", attributes & 0xffff));
+        }
     }
     if record.is_dir() {
         member.set(Aspect::Nature, "type", "a folder");

@@ -33,6 +33,8 @@ pub struct Image<'a> {
     pub machine: Option<&'static Machine>,
     /// What the instructions refer to that do not hold a whole address, by position.
     pub operands: FxHashMap<usize, Reference>,
+    /// An object's relocations, in order of position.
+    pub relocations: Vec<Relocation<'a>>,
     pub global_pointer: Option<u64>,
     /// The exports and imports, by name.
     pub symbols: BTreeMap<String, Vec<Symbol>>,
@@ -85,6 +87,23 @@ pub struct Pointer {
     pub target: u64,
     /// It only looks like an address.
     pub guessed: bool,
+}
+
+/// What a relocation asks of a linker, beyond the address that was put in its place.
+pub struct Relocation<'a> {
+    pub position: usize,
+    pub kind: u32,
+    pub kind_name: &'static str,
+    /// Empty where the address says which it is.
+    pub symbol: &'a [u8],
+    pub addend: i64,
+}
+
+impl<'a> Relocation<'a> {
+    /// All that matters of it to an item or a region that begins at `start`.
+    pub fn key(&self, start: usize) -> (usize, u32, &'a [u8], i64) {
+        (self.position - start, self.kind, self.symbol, self.addend)
+    }
 }
 
 impl Piece {
@@ -271,6 +290,11 @@ impl<'a> Image<'a> {
     pub fn pointers_in(&self, range: &Range<usize>) -> &[Pointer] {
         let from = |position| self.pointers.partition_point(|pointer| pointer.position < position);
         &self.pointers[from(range.start)..from(range.end)]
+    }
+
+    pub fn relocations_in(&self, range: &Range<usize>) -> &[Relocation<'a>] {
+        let from = |position| self.relocations.partition_point(|relocation| relocation.position < position);
+        &self.relocations[from(range.start)..from(range.end)]
     }
 }
 

@@ -35,7 +35,8 @@ fn cut_at_targets(image: &Image, range: Range<usize>, may_pad: bool, items: &mut
         let end = at + bytes.len();
         let ends_object = image.user_of(end).is_some() || image.pointers_in(&(end..end + 1)).is_empty();
         let content = text::without_trailing_zeros(bytes).len().max(usize::from(image.user_of(at).is_some()));
-        let is_padded = may_pad && ends_object && (bytes.len() - content <= LONGEST_PADDING);
+        let is_filled_in = !image.relocations_in(&(at + content..end)).is_empty();
+        let is_padded = may_pad && ends_object && !is_filled_in && (bytes.len() - content <= LONGEST_PADDING);
         let first = items.len();
         cut_plain(image, at..if is_padded { at + content } else { end }, items);
         for item in &mut items[first..] {

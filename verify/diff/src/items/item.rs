@@ -34,6 +34,12 @@ impl Item {
         Item { range, shape: hasher.finish(), form, references }
     }
 
+    pub(super) fn add_to_shape(&mut self, more: impl Hash) {
+        let mut hasher = DefaultHasher::new();
+        (self.shape, more).hash(&mut hasher);
+        self.shape = hasher.finish();
+    }
+
     pub fn references(&self) -> impl Iterator<Item = &Reference> {
         self.references.iter().flatten()
     }

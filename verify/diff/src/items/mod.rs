@@ -31,5 +31,12 @@ pub fn of(image: &Image, piece: &Piece) -> Vec<Item> {
             }
         }
     }
+    if image.is_object && !matches!(image.role(piece), Role::Table(_)) {
+        for item in &mut items {
+            for relocation in image.relocations_in(&item.range) {
+                item.add_to_shape(relocation.key(item.range.start));
+            }
+        }
+    }
     items
 }

@@ -85,6 +85,54 @@ fn a_jar_has_folders_but_no_modes() {
 }
 
 #[test]
+fn a_link_in_a_zip_is_one_whichever_system_made_it() {
+    if !is_installed("zip") {
+        return;
+    }
+    for (system, mode, words) in
+        [(0, 0o120_644u16, "became a link"), (16, 0o120_644, "became a link"), (0, 0o104_755, "setuid")]
+    {
+        let mut a = pack("zip -qX0 ../a.out notes", b"", "");
+        let record = memchr::memmem::find(&a, b"PK\x01\x02").unwrap();
+        a[record + 5] = system;
+        let mut b = a.clone();
+        b[record + 40..record + 42].copy_from_slice(&mode.to_le_bytes());
+        let found = compare(&a, &b);
+        assert!(found.has_changes() && found.to_string().contains(words), "{found}");
+    }
+}
+
+#[test]
+fn an_order_that_decides_what_is_unpacked_is_a_real_change() {
+    use tar::EntryType::{Directory, Link, Regular, Symlink};
+    let archive = |members: &[(&str, tar::EntryType)]| {
+        let mut builder = tar::Builder::new(Vec::new());
+        for &(name, kind) in members {
+            let mut header = tar::Header::new_ustar();
+            header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+            header.set_entry_type(kind);
+            header.set_size(0);
+            header.set_cksum();
+            builder.append(&header, &[][..]).unwrap();
+        }
+        builder.into_inner().unwrap()
+    };
+    for (members, matters) in [
+        (&[("p", Regular), ("/p", Regular)][..], true),
+        (&[("d/p", Regular), ("d/.//p", Regular)], true),
+        (&[("p", Regular), ("d/../p", Regular)], true),
+        (&[("p", Regular), ("h", Link), ("p", Regular)], true),
+        (&[("lib", Symlink), ("lib-a", Regular), ("lib/p", Regular), ("usr/lib/p", Regular)], true),
+        (&[("./", Directory), ("d/", Directory), ("d/", Directory), ("d/p", Regular), ("d/p.c", Regular)], false),
+    ] {
+        let mut swapped = members.to_vec();
+        swapped.swap(members.len() - 2, members.len() - 1);
+        let found = compare(&archive(members), &archive(&swapped));
+        assert!(found.has_changes() == matters && causes(&found) == ["member-order"], "{members:?}: {found}");
+    }
+}
+
+#[test]
 fn owners_and_settings_of_compression_are_causes() {
     for (program, [a, b], line) in [
         ("tar", ["tar --owner=ann:7 -cf - $F", "tar --owner=bob:8 -cf - $F"], "member owners: notes: owner ann (7):"),

@@ -20,6 +20,9 @@ static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
             .map(|flags| build(&format!("{compiler} {flags} source.c"), &program(4, "")));
         samples.extend([without_sections(&linked), linked, object]);
     }
+    if is_installed("gcc") {
+        samples.push(build("gcc -m32 -c source.c", "void f(void), (*p)(void) = f; void g(void) { f(); p(); }"));
+    }
     samples.extend(samples.get(2).map(|file| without_sections(file)));
     samples
 });

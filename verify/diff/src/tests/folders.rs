@@ -69,3 +69,17 @@ fn files_that_differ_in_the_same_slight_way_are_told_once_and_hide_no_other() {
     std::fs::write(folders[1].path().join("29"), go_object(&"b".repeat(41), "planted")).unwrap();
     assert!(text().contains("20 of 20 files changed\n") && text().contains("planted"), "{}", text());
 }
+
+#[test]
+fn changed_functions_come_first_and_files_with_no_real_change_last() {
+    let [a, b] = [("a", &b""[..]), ("b", b"\x31\xc0")].map(|(letter, extra)| {
+        let folder = tempfile::tempdir().unwrap();
+        let object = go_object(&letter.repeat(41), "code");
+        for (name, bytes) in [("id", object), ("notes", letter.into()), ("program", tiny_program(extra, ["x", "y"]))] {
+            std::fs::write(folder.path().join(name), bytes).unwrap();
+        }
+        folder
+    });
+    let found = crate::compare_paths("a", a.path(), "b", b.path()).unwrap();
+    assert_eq!(Vec::from_iter(found.files.iter().map(|file| &file.a.name)), ["program", "notes", "id"]);
+}

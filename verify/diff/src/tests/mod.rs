@@ -6,6 +6,7 @@ mod containers;
 mod edits;
 mod folders;
 mod linkage;
+mod objects;
 mod programs;
 mod reports;
 
