@@ -85,10 +85,11 @@ fn both_roots_agree_and_the_seed_is_done_before_cargo_starts() {
 fn no_old_stage0_is_taken_whatever_the_settings_or_the_files_times() {
     let checkout = Checkout::new();
     let write = |name: &str, text: &str| checkout.scratch.write(checkout.source.join(name), text);
-    write("Cargo.toml", "[workspace]\nmembers = ['stage0', 'verify']\nresolver = '3'");
+    write("Cargo.toml", "[workspace]\nmembers = ['stage0', 'verify', 'verify/diff', 'verify/report']\nresolver = '3'");
     write("tests/Cargo.toml", "");
     let mut lock = "version = 4\n".to_owned();
-    for (folder, name) in [("verify", "moth-verify"), ("stage0", "moth0")] {
+    let libraries = [("verify/diff", "moth-diff"), ("verify/report", "moth-report")];
+    for (folder, name) in libraries.into_iter().chain([("verify", "moth-verify"), ("stage0", "moth0")]) {
         let package = format!("name = '{name}'\nversion = '0.1.0'\n");
         write(&format!("{folder}/Cargo.toml"), &format!("[package]\n{package}edition = '2024'"));
         write(&format!("{folder}/src/main.rs"), "fn main() {}");
