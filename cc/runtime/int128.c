@@ -17,6 +17,7 @@ static Unsigned quotient(Unsigned dividend, Unsigned divisor) {
     Word high = dividend >> 64, divisor_high = divisor >> 64;
     if (divisor_high == 0) {
         Word small = divisor;
+        if (high < small) return divide_words(high, dividend, small);
         return (Unsigned)(high / small) << 64 | divide_words(high % small, dividend, small);
     }
     // Dividing by the divisor's leading word gives the quotient or one more (Hacker's Delight, 9-5).

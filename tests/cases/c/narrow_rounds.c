@@ -2,7 +2,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define APART __attribute__((noinline)) static
+#define APART __attribute__((noinline))
 
 APART uint16_t rotate(uint16_t x) { return x << 3 | x >> 13; }
 APART uint8_t rotate_byte(uint8_t x) { return x >> 7 | x << 1; }

@@ -1,7 +1,7 @@
 // A branch may ask about the result of an update of memory.
 #include <stdio.h>
 
-#define APART __attribute__((noinline)) static
+#define APART __attribute__((noinline))
 
 struct Object { long references; unsigned char flags; short level; };
 
