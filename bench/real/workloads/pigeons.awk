@@ -1,6 +1,6 @@
 # Writes clauses that seat each pigeon in a hole of its own. There is one hole too few.
 BEGIN {
-    holes = 9
+    holes = 8
     pigeons = holes + 1
     print "p cnf", pigeons * holes, pigeons + holes * pigeons * holes / 2
     for (p = 0; p < pigeons; p++) {
