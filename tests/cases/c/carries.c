@@ -35,6 +35,15 @@ APART int of_bytes(unsigned char a, unsigned char b, int high) {
     return (high + (low < a)) * low;
 }
 
+// A product leaves part of its shift to the sum that uses it, which then cannot be the one with the carry.
+APART Word beside_a_shift(Word x, Word a, Word b) { return x * 16 + (a < b); }
+APART Word beside_a_product(Word x, Word a, Word b) { return (a < b) + x * 24; }
+
+APART Word next_digit(Word x, Word a, Word b, Word *low) {
+    *low = a + b;
+    return x * 10 + (*low < a);
+}
+
 static void show(Wide number) { printf("%lx:%lx ", (Word)(number >> 64), (Word)number); }
 
 int main(void) {
@@ -46,4 +55,6 @@ int main(void) {
     printf("%x %x %lx\n", end_around(-1u, 2), end_around(1, 2), stored_between(-1ul, 3, 8, &low)); // out: 2 3 d
     printf("%lx %lx\n", borrow_alone(1, 2), borrow_alone(2, 1)); // out: fffffffffffffffe 1
     printf("%d %d\n", of_bytes(200, 100, 1), of_bytes(2, 1, 1)); // out: 88 3
+    printf("%lu %lu\n", beside_a_shift(3, 1, 2), beside_a_product(3, 1, 2)); // out: 49 73
+    printf("%lu\n", next_digit(3, -1ul, 2, &low)); // out: 31
 }
