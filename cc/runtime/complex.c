@@ -29,6 +29,10 @@ Complex __mulxc3(Real a, Real b, Real c, Real d) {
 static Complex quotient(Real a, Real b, Real c, Real d) {
     if (__builtin_fabsl(c) < __builtin_fabsl(d)) return quotient(b, -a, d, -c);
     Real ratio = d / c, size = c + d * ratio;
+    // A ratio that has underflowed has lost its digits, so each product is then taken in the other order.
+    if (__builtin_fabsl(ratio) < __LDBL_MIN__ && d != 0 && __builtin_fabsl(c) >= 1) {
+        return __builtin_complex((a + d * (b / c)) / size, (b - d * (a / c)) / size);
+    }
     return __builtin_complex((a + b * ratio) / size, (b - a * ratio) / size);
 }
 

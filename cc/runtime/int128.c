@@ -66,9 +66,10 @@ static long double with_sticky_bit(Unsigned n) {
 float __floatuntisf(Unsigned n) { return with_sticky_bit(n); }
 double __floatuntidf(Unsigned n) { return with_sticky_bit(n); }
 
-float __floattisf(Signed n) { return n < 0 ? -__floatuntisf(-n) : __floatuntisf(n); }
-double __floattidf(Signed n) { return n < 0 ? -__floatuntidf(-n) : __floatuntidf(n); }
-long double __floattixf(Signed n) { return n < 0 ? -__floatuntixf(-n) : __floatuntixf(n); }
+// The sign comes before the rounding, which may go up or down.
+float __floattisf(Signed n) { return n < 0 ? -with_sticky_bit(-n) : with_sticky_bit(n); }
+double __floattidf(Signed n) { return n < 0 ? -with_sticky_bit(-n) : with_sticky_bit(n); }
+long double __floattixf(Signed n) { return (long)(n >> 64) * 0x1p64L + (Word)n; }
 
 Unsigned __fixunsxfti(long double x) {
     Word high = x * 0x1p-64L;

@@ -19,4 +19,6 @@ int main(void) {
     printf("%Lg %Lg\n", creall(call(a)), cimagl(call(a))); // out: -7 24
     assert(isinf(creal(infinite * a)) && a / infinite == 0 && isinf(creal(a / (a - a))));
     assert(a && !(a - a) && a != 3 && (int)a == 3 && csqrt(-a * a) != a);
+    volatile long double complex lopsided = CMPLXL(0x1p1000L, 0x1p-16000L);
+    assert(creall(CMPLXL(0, 0x1p16000L) / lopsided) == 0x1p-2000L);
 }

@@ -15,6 +15,23 @@ static __int128 last(int count, ...) {
     return value;
 }
 
+// Sets both units to round to the nearest (0), down (1) or up (2), which <fenv.h> would need another library for.
+static void set_rounding(int mode) {
+    unsigned short x87 = 0x37F | mode << 10;
+    unsigned sse = 0x1F80 | mode << 13;
+    __asm__ volatile("fldcw %0; ldmxcsr %1" : : "m"(x87), "m"(sse) : "memory");
+}
+
+static void round_both_ways(void) {
+    volatile __int128 inexact = -((__int128)1 << 100) - 1;
+    set_rounding(1);
+    assert((float)inexact == -0x1.000002p100f && (double)inexact == -0x1.0000000000001p100);
+    assert((long double)inexact == -0x1.0000000000000002p100L);
+    set_rounding(2);
+    assert((float)inexact == -0x1p100f && (double)inexact == -0x1p100 && (long double)inexact == -0x1p100L);
+    set_rounding(0);
+}
+
 int main(void) {
     static const Unsigned prime = ((Unsigned)1 << 127) - 1;
     Unsigned state = 1;
@@ -29,6 +46,7 @@ int main(void) {
     assert((double)negative == -1e30 && (__int128)(long double)negative == negative && negative % 7 <= 0);
     assert(last(4, negative, negative, negative, negative + 1) == negative + 1);
     printf("%016lx%016lx\n", (long)(state >> 64), (long)state); // out: a5699622a78c50116009517dd9252dfb
+    round_both_ways();
 
     char *volatile high = (char *)-16L;
     assert((__int128)high == -16 && (Unsigned)high == -(Unsigned)16 && (__int128)(void *)-1L == -1);
