@@ -17,6 +17,21 @@ APART static int between_locals(void) {
     return to[1];
 }
 
+char landmark[64], target[64];
+
+// An address that is part of an index does not become the pointer when the sum is reordered.
+APART int address_in_an_index(char *volatile *pointer, long *back, int turns, long at) {
+    int sum = 0;
+    for (int turn = 0; turn < turns; turn++) {
+        char *start = *pointer + ((uintptr_t)landmark + back[sum & 1]);
+        target[5] = 1;
+        start[at] = 2;
+        start[at * at] = 2;
+        sum += target[5];
+    }
+    return sum;
+}
+
 APART static double as_float(uintptr_t bits) {
     union { void *pointer; double number; } pun = {as_pointer(bits)};
     return pun.number;
@@ -24,4 +39,7 @@ APART static double as_float(uintptr_t bits) {
 
 int main(void) {
     printf("%d %g\n", between_locals(), as_float(0x4010000000000000)); // out: 3 4
+    char *pointer = target;
+    long back[] = {-(uintptr_t)landmark, -(uintptr_t)landmark};
+    printf("%d\n", address_in_an_index(&pointer, back, 3, 5)); // out: 6
 }
