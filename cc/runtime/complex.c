@@ -1,7 +1,7 @@
 // Complex products and quotients, in which an infinite operand gives what C17 G.5.1 asks for and not NaN:
 // __mulsc3 __muldc3 __mulxc3 __divsc3 __divdc3 __divxc3
 
-// All are worked out in `long double`, whose range the products of the narrower types cannot leave.
+// They are worked out in `long double`, whose range the products of the narrower types cannot leave.
 typedef long double Real;
 typedef long double _Complex Complex;
 
@@ -53,5 +53,26 @@ Complex __divxc3(Real a, Real b, Real c, Real d) {
 
 float _Complex __mulsc3(float a, float b, float c, float d) { return __mulxc3(a, b, c, d); }
 double _Complex __muldc3(double a, double b, double c, double d) { return __mulxc3(a, b, c, d); }
-float _Complex __divsc3(float a, float b, float c, float d) { return __divxc3(a, b, c, d); }
-double _Complex __divdc3(double a, double b, double c, double d) { return __divxc3(a, b, c, d); }
+
+// The x87 is slow, and among numbers of these sizes no step can leave the range of `double`.
+static int is_moderate(double x) { return x == 0 || (__builtin_fabs(x) > 0x1p-250 && __builtin_fabs(x) < 0x1p250); }
+
+static int are_moderate(double a, double b, double c, double d) {
+    return is_moderate(a) && is_moderate(b) && is_moderate(c) && is_moderate(d) && (c != 0 || d != 0);
+}
+
+float _Complex __divsc3(float a, float b, float c, float d) {
+    if (!are_moderate(a, b, c, d)) return __divxc3(a, b, c, d);
+    double size = (double)c * c + (double)d * d;
+    return __builtin_complex(((double)a * c + (double)b * d) / size, ((double)b * c - (double)a * d) / size);
+}
+
+double _Complex __divdc3(double a, double b, double c, double d) {
+    if (!are_moderate(a, b, c, d)) return __divxc3(a, b, c, d);
+    if (__builtin_fabs(c) < __builtin_fabs(d)) {
+        double ratio = c / d, size = c * ratio + d;
+        return __builtin_complex((a * ratio + b) / size, (b * ratio - a) / size);
+    }
+    double ratio = d / c, size = d * ratio + c;
+    return __builtin_complex((b * ratio + a) / size, (b - a * ratio) / size);
+}
