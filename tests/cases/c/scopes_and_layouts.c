@@ -12,6 +12,17 @@ static int hidden(void) {
     { enum { T = 9 }; return T; }
 }
 
+enum { LEVEL = 1 };
+struct sized { char only; };
+
+static int after_conditions(void) {
+    int sum = 0;
+    if (sizeof(enum { LEVEL = 20 })) sum += LEVEL;
+    switch (sizeof(enum { LEVEL = 300 })) default: sum += LEVEL;
+    do sum += LEVEL; while (!sizeof(struct sized { char many[4000]; }));
+    return sum + LEVEL + sizeof(struct sized);
+}
+
 #pragma pack(push, outer, 2)
 struct two { char c; long l; int b : 20, d : 20; };
 #pragma pack(push, 1)
@@ -31,6 +42,7 @@ int main(void) {
     volatile __int128 one = 1;
     int count = 0;
     printf("%d %d\n", listed(1, 0), hidden()); // out: 12 9
+    printf("%d\n", after_conditions()); // out: 323
     printf("%zu %zu\n", sizeof(struct two), sizeof(struct usual)); // out: 16 14
     printf("%zu %zu\n", __alignof__(members.far), __alignof__(members.near)); // out: 16 1
     printf("%d %d %d\n", sort(one << 64), sort(-one), sort(one << 65)); // out: 1 2 3
