@@ -1,6 +1,7 @@
 //! Compares two folders: the same names must hold the same bytes, with the same permissions. Links are not followed.
 
-use super::{containers::compare_bytes, formats::oci, input::read};
+use super::containers::{compare_bytes, compare_namesakes};
+use super::{formats::oci, input::read};
 use crate::sorting;
 use anyhow::{Context, Result};
 use moth_report::comparison::{Action, Change, Comparison, Kind};
@@ -145,7 +146,7 @@ pub fn compare(a_name: &str, a: &Path, b_name: &str, b: &Path) -> Result<Compari
         let name = name_of(path.as_os_str().as_bytes());
         match (a.visit(&path)?, b.visit(&path)?) {
             (Some(old), Some(new)) if old == new => found.equal_files += 1,
-            (Some(old), Some(new)) => found.files.push(compare_bytes(&name, &old, &name, &new)),
+            (Some(old), Some(new)) => found.files.push(compare_namesakes(&name, &old, &new)),
             _ => {}
         }
         let (action, detail) = match (a.entries.get(&path), b.entries.get(&path)) {

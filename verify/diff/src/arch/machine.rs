@@ -36,6 +36,7 @@ pub type Operands = Vec<(usize, Reference)>;
 /// A block that the code around it jumps over, and that holds nothing but veneers: an instruction and a jump back.
 pub struct Veneers {
     pub range: Range<usize>,
+    pub no_op: [u8; 4],
     /// Each instruction, and the position of the jump that stands in its place.
     pub moved: Vec<(Range<usize>, usize)>,
 }
@@ -50,6 +51,8 @@ pub struct DynamicRelocations {
 
 pub enum Fixup {
     None,
+    /// The linker may delete as many bytes as the addend says, which should be no-ops.
+    Alignment,
     // To a field of this size.
     Add(usize),
     AddDistance(usize),
@@ -95,7 +98,9 @@ pub struct Instruction {
     pub range: Range<usize>,
     pub flow: Flow,
     pub is_valid: bool,
+    /// It may be there only to fill space: a no-op, a trap or zeros.
     pub is_padding: bool,
+    pub is_no_op: bool,
     pub references: [Option<Reference>; 2],
     /// If it has references, all of it but those.
     pub without_addresses: u128,
@@ -142,8 +147,8 @@ impl Reference {
 impl Instruction {
     /// One that says nothing but its bytes.
     pub fn plain(range: Range<usize>, is_valid: bool, is_padding: bool) -> Instruction {
-        let (flow, references, without_addresses, constant, callee) = Default::default();
-        Instruction { range, flow, is_valid, is_padding, references, without_addresses, constant, callee }
+        let (flow, is_no_op, references, without_addresses, constant, callee) = Default::default();
+        Instruction { range, flow, is_valid, is_padding, is_no_op, references, without_addresses, constant, callee }
     }
 
     pub fn references(&self) -> impl Iterator<Item = &Reference> {

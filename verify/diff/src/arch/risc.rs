@@ -79,6 +79,7 @@ fn instruction(word: &Word, position: usize, code: Code) -> Instruction {
     let is_taken = word.flow == Flow::Next && !word.follows && !matches!(word.address, Address::High { .. });
     Instruction {
         flow: word.flow,
+        is_no_op: word.is_padding && word.without_address != 0,
         references: [reference, None],
         without_addresses: word.without_address.into(),
         constant: word.constant,

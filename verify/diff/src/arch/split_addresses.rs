@@ -15,6 +15,8 @@ use super::risc::{self, Address, Location, Reader, Word};
 
 /// More than any compiler keeps alive at once.
 const MOST_TRACKED: usize = 64;
+/// How many upper parts may be carried along branches, for each word of the code. Past that, addresses show as changed.
+const MOST_CARRIED: usize = 16;
 
 /// Where upper parts lie, each known by the index of the word that made it.
 type State = Vec<(Location, usize)>;
@@ -34,6 +36,8 @@ struct Tracer<'a> {
     /// Pairs of words that make the same upper part on two paths that join.
     twins: Vec<(usize, usize)>,
     found: Vec<Option<Reference>>,
+    /// How many more upper parts may be carried along branches.
+    room: usize,
 }
 
 pub fn find(code: Code, read: Reader) -> Vec<(usize, Reference)> {
@@ -42,8 +46,20 @@ pub fn find(code: Code, read: Reader) -> Vec<(usize, Reference)> {
     let (waiting, after_calls, hidden_edge, twins) = Default::default();
     let (is_target, is_visited) = (vec![false; count], vec![false; count]);
     let (entered_with, found) = (vec![State::new(); count], vec![None; count]);
-    let mut tracer =
-        Tracer { code, words, is_target, is_visited, entered_with, waiting, after_calls, hidden_edge, twins, found };
+    let room = MOST_CARRIED * count;
+    let mut tracer = Tracer {
+        code,
+        words,
+        is_target,
+        is_visited,
+        entered_with,
+        waiting,
+        after_calls,
+        hidden_edge,
+        twins,
+        found,
+        room,
+    };
     for index in 0..count {
         if let Some(target) = tracer.target_of(index) {
             tracer.is_target[target] = true;
@@ -75,6 +91,7 @@ impl Tracer<'_> {
                 return self.join(index, &state);
             }
             if self.is_target[index] {
+                self.carry(&mut state);
                 if follows_call {
                     return self.after_calls.push((index, state));
                 }
@@ -90,11 +107,20 @@ impl Tracer<'_> {
                     self.hidden_edge = (word.flow == Flow::IndirectJump, state.clone());
                 }
             }
-            self.waiting.extend(self.target_of(index).map(|target| (target, state.clone())));
-            if !word.flow.falls_through() {
+            let falls_through = word.flow.falls_through();
+            if let Some(target) = self.target_of(index) {
+                self.carry(&mut state);
+                self.waiting.push((target, state.clone()));
+            }
+            if !falls_through {
                 return;
             }
         }
+    }
+
+    fn carry(&mut self, state: &mut State) {
+        state.truncate(self.room);
+        self.room -= state.len();
     }
 
     fn join(&mut self, index: usize, state: &State) {

@@ -54,8 +54,8 @@ fn decode<'a>(code: Code<'a>) -> Box<dyn Iterator<Item = Instruction> + 'a> {
         if is_valid {
             lift(&mut instruction, &decoded, &decoder.get_constant_offsets(&decoded), &rest[..size], code);
         }
-        reachable =
-            instruction.flow.falls_through() && (!is_padding || reachable && decoded.mnemonic() == Mnemonic::Nop);
+        instruction.is_no_op = is_valid && decoded.mnemonic() == Mnemonic::Nop;
+        reachable = instruction.flow.falls_through() && (!is_padding || reachable && instruction.is_no_op);
         at += size;
         Some(instruction)
     }))

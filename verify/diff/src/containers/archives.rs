@@ -138,6 +138,7 @@ impl<'a> Comparer<'a> {
             self.found.changes_omitted += 1;
             return Class::Changed;
         }
+        self.context.is_one_path = old.name == new.name;
         let inner = self.context.compare(names, &x, &y);
         if !inner.is_only_repacked() {
             self.context.files_left = self.context.files_left.saturating_sub(1);
@@ -232,10 +233,11 @@ fn content<'a>(member: &'a Member, stored: &'a [u8], allowance: &mut usize) -> R
         Content::Stored => Ok(stored.into()),
         Content::Text(text) => Ok(text.as_bytes().into()),
         Content::Unreadable(reason) => bail!("{reason}"),
-        Content::Packed { method, crc32 } => {
+        Content::Packed { method, crc32, size } => {
             let unpacked = stream::unpack(Some(*method), stored, allowance)?;
             ensure!(unpacked.trailing.is_empty(), "other bytes follow its {} stream", method.name());
             ensure!(rawzip::crc32(&unpacked.content) == *crc32, "its checksum is wrong");
+            ensure!(unpacked.content.len() as u64 == *size, "its recorded size is wrong");
             Ok(unpacked.content)
         }
     }

@@ -13,6 +13,8 @@ type Explain = fn(&mut Context, &[u8], &[u8]) -> Comparison;
 pub struct Context {
     explain: Explain,
     pub depth: usize,
+    /// Whether the two have one path in their archives or folders.
+    pub is_one_path: bool,
     /// How many more bytes of each file may be unpacked.
     pub allowances: [usize; 2],
     pub files_left: usize,
@@ -20,8 +22,15 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(explain: Explain) -> Context {
-        Context { explain, depth: 0, allowances: [MOST_UNPACKED; 2], files_left: MOST_FILES, rows_left: MOST_ROWS }
+    pub fn new(explain: Explain, is_one_path: bool) -> Context {
+        Context {
+            explain,
+            depth: 0,
+            is_one_path,
+            allowances: [MOST_UNPACKED; 2],
+            files_left: MOST_FILES,
+            rows_left: MOST_ROWS,
+        }
     }
 
     /// Explains two byte strings that differ, one layer further down.

@@ -1,4 +1,4 @@
-//! Gathers how members are packed, as opposed to what they hold, into one line for each cause.
+//! Gathers how members are packed, as opposed to what they hold, into a line for each cause.
 
 use crate::formats::member::{Aspect, Member};
 use crate::sorting;
@@ -7,32 +7,47 @@ use moth_report::wording::{in_words, plural};
 use std::collections::BTreeMap;
 
 const MOST_NAMED: usize = 3;
+const MOST_LINES_OF_CAUSE: usize = 10;
 
 #[derive(Default)]
 pub struct Packaging {
-    /// By the name of the cause: the first evidence, and the other members that show it.
-    causes: BTreeMap<String, (String, Vec<String>)>,
+    /// By the name of the cause.
+    causes: BTreeMap<String, Vec<Line>>,
+}
+
+struct Line {
+    member: String,
+    evidence: String,
+    /// The other members that show it.
+    others: Vec<String>,
 }
 
 impl Packaging {
     pub fn add(&mut self, cause: &str, member: &str, evidence: String) {
-        match self.causes.get_mut(cause) {
-            Some((_, others)) if others.last().is_some_and(|last| last == member) => {}
-            Some((_, others)) => others.push(member.to_owned()),
-            None if member.is_empty() => drop(self.causes.insert(cause.to_owned(), (evidence, Vec::new()))),
-            None => drop(self.causes.insert(cause.to_owned(), (format!("{member}: {evidence}"), Vec::new()))),
+        let lines = self.causes.entry(cause.to_owned()).or_default();
+        // One file that everyone may now write must not pass for one of the many that another umask changed.
+        let most = if ["member-modes", "member-owners"].contains(&cause) { MOST_LINES_OF_CAUSE } else { 1 };
+        let index = lines.iter().position(|line| line.evidence == evidence).unwrap_or(lines.len().min(most - 1));
+        match lines.get_mut(index) {
+            Some(line) if line.others.last().is_some_and(|last| last == member) => {}
+            Some(line) => line.others.push(member.to_owned()),
+            None => lines.push(Line { member: member.to_owned(), evidence, others: Vec::new() }),
         }
     }
 
     pub fn into_causes(self) -> Vec<Cause> {
-        let cause = |(name, (first, mut others)): (String, (String, Vec<String>))| {
-            if others.len() > MOST_NAMED {
-                others = vec![plural(others.len(), "more member")];
+        let mut causes = Vec::new();
+        for (name, lines) in self.causes {
+            for Line { member, evidence, mut others } in lines {
+                if others.len() > MOST_NAMED {
+                    others = vec![plural(others.len(), "more member")];
+                }
+                let first = if member.is_empty() { evidence } else { format!("{member}: {evidence}") };
+                let evidence = if others.is_empty() { first } else { format!("{first}; also in {}", in_words(others)) };
+                causes.push(Cause { name: name.clone(), evidence });
             }
-            let evidence = if others.is_empty() { first } else { format!("{first}; also in {}", in_words(others)) };
-            Cause { name, evidence }
-        };
-        self.causes.into_iter().map(cause).collect()
+        }
+        causes
     }
 }
 

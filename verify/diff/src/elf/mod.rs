@@ -33,6 +33,7 @@ fn image<'a>(elf: &Elf, bytes: &'a [u8], view: &View, chunk_size: usize) -> Imag
     let mut notes = Vec::new();
     let mut image = Image::with_sections(bytes, sections::read(elf, bytes, view.by_segments, &mut notes), chunk_size);
     image.notes = notes;
+    image.segments = segments::read(elf);
     image.machine = arch::of(elf);
     image.is_object = elf.is_object_file();
     image.fixed_addresses = elf.header.e_type != header::ET_DYN;

@@ -4,12 +4,13 @@ use super::names::Names;
 use crate::arch::{Fixup, Reference};
 use crate::image::{Image, Relocation, Role, Section};
 use crate::{bytes::number, sorting};
-use goblin::elf::{Elf, Sym, reloc::r_to_str, section_header::*, sym::STT_SECTION};
+use goblin::elf::{Elf, Sym, reloc::r_to_str, section_header::*, sym::*};
 use rustc_hash::FxHashMap;
 
 /// Each symbol that the object does not define gets this many made-up addresses.
 pub const IMPORT_SIZE: usize = 256;
 const IMPORTS_BASE: u64 = 0x5a00_0000;
+const LARGEST_ALIGNMENT: usize = 4096;
 const SECTIONS_BASE: u64 = 0x3a00_0000;
 
 pub fn section_addresses(elf: &Elf) -> Vec<u64> {
@@ -79,6 +80,8 @@ pub fn relocate<'a>(elf: &Elf, bytes: &'a [u8], image: &mut Image<'a>) {
         let is_code = image.section_at(position).is_some_and(|section| section.role.is_code());
         let fixup = match image.machine.map(|machine| (machine.fixup)(kind)) {
             Some(Fixup::None) => continue,
+            Some(Fixup::Alignment) if are_no_ops(image, position, addend as usize) => continue,
+            Some(Fixup::Alignment) => None,
             Some(Fixup::Operand | Fixup::OperandAtLabel) if !is_code => None,
             fixup => fixup,
         };
@@ -86,13 +89,14 @@ pub fn relocate<'a>(elf: &Elf, bytes: &'a [u8], image: &mut Image<'a>) {
             position,
             kind,
             kind_name: r_to_str(kind, elf.header.e_machine),
-            symbol: if fixup.is_none() { name_of(&symbol) } else { b"" },
+            // An indirect function's address is not its own, but what it returns.
+            symbol: if fixup.is_none() || symbol.st_type() == STT_GNU_IFUNC { name_of(&symbol) } else { b"" },
             // A large addend leads from the made-up addresses of one import into those of another.
             addend: if fixup.is_none() || is_undefined(&symbol) { addend } else { 0 },
         });
         let target = symbol_address(relocation.r_sym, &symbol, &addresses).wrapping_add_signed(addend);
         let (size, value) = match fixup.unwrap_or(Fixup::None) {
-            Fixup::None => continue,
+            Fixup::None | Fixup::Alignment => continue,
             Fixup::Add(size) => (size, target),
             Fixup::AddDistance(size) => (size, target.wrapping_sub(place)),
             Fixup::Subtract(size) => (size, target.wrapping_neg()),
@@ -115,4 +119,10 @@ pub fn relocate<'a>(elf: &Elf, bytes: &'a [u8], image: &mut Image<'a>) {
     for (position, label) in at_labels {
         image.operands.extend(image.operands.get(&label).map(|&operand| (position, operand)));
     }
+}
+
+fn are_no_ops(image: &Image, start: usize, size: usize) -> bool {
+    size <= LARGEST_ALIGNMENT
+        && start + size <= image.bytes.len()
+        && image.decode(start..start + size).all(|instruction| instruction.is_no_op)
 }

@@ -7,11 +7,16 @@ use goblin::elf::{Elf, Reloc, sym::*};
 use moth_report::wording::name_of;
 use std::cmp::Reverse;
 
+/// The entries of these are called in their order, so they are no objects that could merely move.
+const LISTS: [&str; 5] = [".init_array", ".fini_array", ".preinit_array", ".ctors", ".dtors"];
+
 /// The extents to cut by, and those that the view sets aside. A function whose size is not recorded gets an empty one.
 pub fn extents(elf: &Elf, image: &Image, view: &View) -> (Vec<Extent>, Vec<Extent>) {
     let extent = |address: u64, size: u64, name: String| {
         let start = image.position_of(address)?;
-        let is_table = matches!(image.section_at(start)?.role, Role::Table(_));
+        let section = image.section_at(start)?;
+        let is_table =
+            matches!(section.role, Role::Table(_)) || LISTS.iter().any(|list| section.name.starts_with(list));
         (!is_table).then(|| Extent { range: start..start.saturating_add(size as usize), name: Some(name) })
     };
     let (mut extents, mut set_aside) = (Vec::new(), Vec::new());

@@ -14,7 +14,7 @@ pub fn undo(machine: &Machine, image: &mut Image, extents: &mut Vec<Extent>) {
         let bytes = image.bytes.to_mut();
         count += block.moved.len();
         block.moved.into_iter().for_each(|(instruction, home)| bytes.copy_within(instruction, home));
-        bytes[block.range.clone()].fill(0);
+        bytes[block.range.clone()].chunks_exact_mut(4).for_each(|word| word.copy_from_slice(&block.no_op));
         emptied.extend(block.range.step_by(4));
     }
     extents.retain(|extent| !emptied.contains(&extent.range.start));

@@ -8,10 +8,11 @@ use moth_report::comparison::{Action, Change, Kind};
 use moth_report::symbols::demangle;
 use rustc_hash::FxHashSet;
 
-/// `known` are the changes of pieces. A symbol that comes or goes with its piece is not listed again.
+/// `known` are the changes of pieces. A symbol that comes or goes with its code is not listed again. One that comes
+/// with data is, since it may take the place of another library's function.
 pub fn changes(map: &AddressMap, known: &[Change]) -> Vec<Change> {
     let (a, b) = (map.pairing.a, map.pairing.b);
-    let came_or_went = known.iter().filter(|change| change.action != Action::Changed);
+    let came_or_went = known.iter().filter(|change| change.action != Action::Changed && change.kind != Kind::Object);
     let names = came_or_went.flat_map(|change| [change.name.as_str(), change.detail.trim_start_matches("now ")]);
     let listed: FxHashSet<&str> = names.filter_map(|name| name.split('@').next()).collect();
     let mut changes = Vec::new();

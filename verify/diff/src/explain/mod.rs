@@ -3,11 +3,12 @@
 pub mod causes;
 mod linkage;
 pub mod listing;
+mod mapping;
 mod ranking;
 mod region;
 pub mod tally;
 
-use super::image::{Image, Piece, Role, Section};
+use super::image::{Image, Piece, Role, Section, Table};
 use super::items::{self, Form, Item};
 use super::matching::address_map::AddressMap;
 use super::matching::pairing::{Pairing, stem};
@@ -36,17 +37,22 @@ pub fn explain(a: &Image, b: &Image, guide: Option<&Image>) -> Comparison {
     let pairing = Pairing::new(a, b);
     let address_map = AddressMap::new(&pairing);
     let found = Explainer::new(&address_map, guide, false).run();
-    // Tables follow from code and its layout. If neither changed, one that is read at run time changed by itself.
-    let is_unexplained =
-        |table: &Change| a.section_named(&table.name).or(b.section_named(&table.name)).is_some_and(acts_at_run_time);
-    if found.changes.is_empty() && !address_map.shifted && found.tables.iter().any(is_unexplained) {
+    let is_unexplained = |table: &Change| {
+        let section = a.section_named(&table.name).or(b.section_named(&table.name));
+        section.is_some_and(|section| acts_by_itself(section, &address_map))
+    };
+    if found.changes.is_empty() && found.tables.iter().any(is_unexplained) {
         return Explainer::new(&address_map, guide, true).run();
     }
     found
 }
 
-fn acts_at_run_time(section: &Section) -> bool {
-    matches!(section.role, Role::Table(_)) && section.address.is_some() && !causes::is_build_id(&section.name)
+/// Whether this is a table that is read at run time, and that no move could have changed. Relocations are compared by
+/// what they refer to, so for them a move is no excuse.
+fn acts_by_itself(section: &Section, address_map: &AddressMap) -> bool {
+    let Role::Table(table) = section.role else { return false };
+    let may_follow_move = address_map.code_or_data_shifted && table != Table::Relocations;
+    section.address.is_some() && !may_follow_move && !causes::is_build_id(&section.name)
 }
 
 struct Explainer<'a> {
@@ -89,14 +95,15 @@ impl<'a> Explainer<'a> {
                 self.report_unpaired(side, index);
             }
         }
-        for change in linkage::changes(self.address_map, &self.found.changes) {
+        let symbols = linkage::changes(self.address_map, &self.found.changes);
+        for change in symbols.into_iter().chain(mapping::changes(pairing.a, pairing.b)) {
             self.record(change);
         }
         self.finish(pairing)
     }
 
     fn kind(&self, image: &Image, piece: &Piece) -> Kind {
-        let counts = self.tables_count && acts_at_run_time(&image.sections[piece.section]);
+        let counts = self.tables_count && acts_by_itself(&image.sections[piece.section], self.address_map);
         if counts { Kind::Header } else { image.kind(piece) }
     }
 

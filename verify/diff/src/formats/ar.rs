@@ -2,12 +2,14 @@
 
 use super::member::{Archive, Aspect, Content, Member};
 use crate::sorting;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use moth_report::wording::name_of;
 use object::read::archive::ArchiveFile;
 use rustc_hash::FxHashMap;
 
 const HEADER_SIZE: usize = 60;
+/// All members may share one name, which is read anew for each.
+const LONGEST_NAME: usize = 4096;
 
 pub fn read(bytes: &[u8]) -> Option<Archive<'_>> {
     bytes.starts_with(&object::archive::MAGIC).then(|| Archive::read("ar", bytes, members))
@@ -16,25 +18,25 @@ pub fn read(bytes: &[u8]) -> Option<Archive<'_>> {
 fn members(archive: &mut Archive) -> Result<()> {
     let bytes = archive.bytes;
     let file = ArchiveFile::parse(bytes)?;
-    let mut names = FxHashMap::default();
+    let (mut names, mut namesakes) = (FxHashMap::default(), FxHashMap::<String, usize>::default());
     let (mut first, mut outcome) = (None, Ok(()));
     for entry in file.members() {
         outcome = entry.map_err(anyhow::Error::from).and_then(|entry| {
+            ensure!(entry.name().len() <= LONGEST_NAME, "a name is longer than the limit of {LONGEST_NAME} bytes");
             let (start, size) = entry.file_range();
             // BSD puts a long name between the header and the content.
             let header = entry
                 .header()
                 .map_or(start as usize, |header| std::ptr::from_ref(header).addr() - bytes.as_ptr().addr());
-            let mut member = Member::new(
-                &entry.name()[..entry.name().len().min(4096)],
-                header..start as usize,
-                start as usize..(start + size) as usize,
-            );
+            let mut member = Member::new(entry.name(), header..start as usize, start as usize..(start + size) as usize);
             entry.date().into_iter().for_each(|seconds| member.set_time(seconds));
             entry.mode().into_iter().for_each(|mode| member.set_permissions(mode));
-            member.set_owner(format!("{}:{}", entry.uid().unwrap_or(0), entry.gid().unwrap_or(0)));
+            member.set_owner("owner", format!("{}:{}", entry.uid().unwrap_or(0), entry.gid().unwrap_or(0)));
             first.get_or_insert(header);
-            names.insert(header as u64, member.name.clone());
+            let count = namesakes.entry(member.name.clone()).or_default();
+            *count += 1;
+            let number = if *count > 1 { format!(", number {count}") } else { String::new() };
+            names.insert(header as u64, member.name.clone() + &number);
             archive.add(member)
         });
         if outcome.is_err() {

@@ -45,7 +45,7 @@ fn members(archive: &mut Archive, view: &[u8], header_size: usize, alignment: us
         end = member.stored.end.next_multiple_of(alignment);
         member.set_mode(entry.mode().bits().into());
         member.set_time(entry.mtime());
-        member.set_owner(format!("{}:{}", entry.uid(), entry.gid()));
+        member.set_owner("owner", format!("{}:{}", entry.uid(), entry.gid()));
         let device = |whole: Option<u32>, major: Option<u32>, minor: Option<u32>| {
             whole.map_or(format!("{}:{}", major.unwrap_or(0), minor.unwrap_or(0)), |whole| whole.to_string())
         };

@@ -8,6 +8,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 /// Past this many, the rest of an archive is compared as bytes.
 pub const MOST_MEMBERS: usize = 500_000;
+const LONGEST_NAME: usize = 1024;
 
 pub struct Archive<'a> {
     pub format: &'static str,
@@ -17,6 +18,8 @@ pub struct Archive<'a> {
     pub padding: usize,
     /// Why some of it could not be read.
     pub damage: Option<String>,
+    /// How many bytes the members claim, in all.
+    claimed: usize,
 }
 
 #[derive(Default)]
@@ -42,6 +45,7 @@ pub enum Content {
     Packed {
         method: Method,
         crc32: u32,
+        size: u64,
     },
     /// A table, put into words.
     Text(String),
@@ -64,7 +68,12 @@ impl Member {
     pub fn new(path: &[u8], header: Range<usize>, stored: Range<usize>) -> Member {
         let mut name = path.strip_prefix(b"./").unwrap_or(path);
         name = name.strip_suffix(b"/").unwrap_or(name);
-        let name = if name.is_empty() { ".".to_owned() } else { name_of(name) };
+        let name = match name_of(name) {
+            whole if whole.is_empty() => ".".to_owned(),
+            // Names get copied, so a long one is abridged. With `..` in it, it may lead anywhere.
+            whole if whole.len() > LONGEST_NAME => format!("{whole:.100}/../{}", brief(name)),
+            whole => whole,
+        };
         let mut member = Member { name, headers: vec![header], stored, ..Member::default() };
         member.set(Aspect::Header, "start of the path", if path.starts_with(b"./") { "./" } else { "" });
         member
@@ -105,18 +114,20 @@ impl Member {
             0o06 => "a block device",
             0o12 => "a link",
             0o14 => "a socket",
-            _ => "a file",
+            0o00 | 0o10 => "a file",
+            other => &format!("an entry of type {other:o}"),
         };
         self.set(Aspect::Nature, "type", kind);
         self.set_permissions(mode);
     }
 
-    /// Whom a privileged file runs as is part of what it may do.
-    pub fn set_owner(&mut self, owner: String) {
+    /// Whom a privileged file runs as is part of what it may do. `label` names one of the fields that say so.
+    pub fn set_owner(&mut self, label: &str, owner: String) {
         if let Some(privilege) = self.attributes.get_mut(&(Aspect::Nature, "privilege".to_owned())) {
-            *privilege = format!("{} as {owner}", privilege.split(" as ").next().unwrap_or_default());
+            let words = format!(", {label} {owner}");
+            *privilege += if privilege.ends_with(&words) { "" } else { &words };
         }
-        self.set(Aspect::Owner, "owner", owner);
+        self.set(Aspect::Owner, label, owner);
     }
 
     pub fn kind(&self) -> &str {
@@ -136,7 +147,7 @@ impl<'a> Archive<'a> {
         bytes: &'a [u8],
         read: impl FnOnce(&mut Archive) -> anyhow::Result<()>,
     ) -> Archive<'a> {
-        let mut archive = Archive { format, bytes, members: Vec::new(), padding: 0, damage: None };
+        let mut archive = Archive { format, bytes, members: Vec::new(), padding: 0, damage: None, claimed: 0 };
         archive.damage = read(&mut archive).err().map(|error| error.to_string());
         archive
     }
@@ -146,7 +157,9 @@ impl<'a> Archive<'a> {
         let fits = |range: &Range<usize>| self.bytes.get(range.clone()).is_some();
         let is_whole = member.headers.iter().chain(&member.offsets).chain([&member.stored]).all(fits);
         anyhow::ensure!(is_whole, "{} is cut short", member.name);
+        self.claimed += member.ranges().map(Range::len).sum::<usize>();
         self.members.push(member);
+        anyhow::ensure!(self.claimed <= self.bytes.len(), "its members overlap");
         Ok(())
     }
 

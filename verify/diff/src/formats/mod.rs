@@ -7,7 +7,7 @@ pub mod method;
 pub mod oci;
 pub mod stream;
 mod tar;
-mod zip;
+pub mod zip;
 
 use member::Archive;
 

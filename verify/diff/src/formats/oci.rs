@@ -38,7 +38,11 @@ pub fn roles<Bytes: AsRef<[u8]>>(read: impl Fn(&str) -> Option<Bytes>) -> FxHash
         bytes.and_then(|bytes| serde_json::from_slice(bytes.as_ref()).ok()).unwrap_or(Value::Null)
     };
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
-    let blob = |descriptor: &Value| Some(format!("blobs/{}", descriptor["digest"].as_str()?.replace(':', "/")));
+    // With slashes in it, a digest could name one file of a folder in countless ways.
+    let blob = |descriptor: &Value| {
+        let digest = descriptor["digest"].as_str().filter(|digest| !digest.contains('/'))?;
+        Some(format!("blobs/{}", digest.replacen(':', "/", 1)))
+    };
     let path = |value: &Value| value.as_str().map(str::to_owned);
 
     let mut roles = FxHashMap::default();

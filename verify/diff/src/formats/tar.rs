@@ -1,7 +1,7 @@
 //! `tar` archives: V7, ustar, pax and GNU.
 
 use super::member::{Archive, Aspect, Member, brief};
-use crate::text::name_at;
+use crate::text::{name_at, without_trailing_zeros};
 use anyhow::Result;
 use moth_report::wording::name_of;
 use std::io::{Cursor, Read};
@@ -13,6 +13,7 @@ const BLOCK: usize = 512;
 // The fields of a header.
 const NUMBERS: [Range<usize>; 2] = [100..157, 329..345];
 const STRINGS: [Range<usize>; 4] = [0..100, 157..257, 265..297, 297..329];
+const MODE: Range<usize> = 100..108;
 const FORMAT: Range<usize> = 257..265;
 const USTAR_PREFIX: Range<usize> = 345..500;
 const GNU_TIMES: Range<usize> = 345..369;
@@ -44,11 +45,14 @@ fn members(archive: &mut Archive) -> Result<()> {
         }
         let extensions = bytes.get(end.next_multiple_of(BLOCK) + BLOCK..entry.raw_header_position() as usize);
         let records = pax_records(&mut entry, extensions.unwrap_or_default());
-        let sparse_name = records.iter().find(|(key, _)| key == "GNU.sparse.name").map(|(_, name)| name.clone());
+        let record = |wanted: &str| records.iter().find(|(key, _)| key == wanted).map(|(_, value)| value.clone());
+        // Readers differ on whether this name counts for a file without holes.
+        let sparse_name =
+            record("GNU.sparse.major").or_else(|| record("GNU.sparse.map")).and(record("GNU.sparse.name"));
         // Long names and pax records lie in blocks before the header.
         let (headers, stored) = (end.next_multiple_of(BLOCK)..start, start..start.saturating_add(size as usize));
         end = stored.end;
-        let mut member = Member::new(&sparse_name.unwrap_or_else(|| entry.path_bytes().into_owned()), headers, stored);
+        let mut member = Member::new(sparse_name.as_deref().unwrap_or(&entry.path_bytes()), headers, stored);
         member.set(Aspect::Nature, "holes", brief(&holes));
         describe(&mut member, &entry, header);
         for (key, value) in records {
@@ -57,12 +61,11 @@ fn members(archive: &mut Archive) -> Result<()> {
                 "path" if value == *entry.path_bytes() => {}
                 "linkpath" if Some(&value[..]) == entry.link_name_bytes().as_deref() => {}
                 "size" if value == size.to_string().as_bytes() => {}
-                "uid" | "gid" => member.set(Aspect::Owner, &key, name_of(&value)),
-                "GNU.sparse.name" => {}
+                "GNU.sparse.name" if Some(&value) == sparse_name.as_ref() => {}
+                "uid" | "gid" | "uname" | "gname" => member.set_owner(&key, name_of(&value)),
                 "mtime" | "atime" | "ctime" | "LIBARCHIVE.creationtime" => {
                     member.set(Aspect::Time, &key, name_of(&value))
                 }
-                "uname" | "gname" => member.set(Aspect::Owner, &key, name_of(&value)),
                 "comment" | "charset" | "hdrcharset" | "SCHILY.dev" | "SCHILY.ino" | "SCHILY.nlink" => {
                     member.set(Aspect::Header, &key, brief(&value))
                 }
@@ -96,7 +99,7 @@ fn pax_records(entry: &mut Entry<impl Read>, blocks: &[u8]) -> Vec<(String, Vec<
 fn describe(member: &mut Member, entry: &Entry<impl Read>, bytes: &[u8]) {
     let header = entry.header();
     let kind = match header.entry_type() {
-        EntryType::Regular if entry.path_bytes().ends_with(b"/") => "a folder",
+        EntryType::Regular | EntryType::Continuous if entry.path_bytes().ends_with(b"/") => "a folder",
         EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => "a file",
         EntryType::Directory => "a folder",
         EntryType::Symlink => "a link",
@@ -113,17 +116,24 @@ fn describe(member: &mut Member, entry: &Entry<impl Read>, bytes: &[u8]) {
     {
         member.set(Aspect::Nature, "device", format!("{major}:{minor}"));
     }
-    header.mode().into_iter().for_each(|mode| member.set_permissions(mode.into()));
+    match header.mode() {
+        Ok(mode) => member.set_permissions(mode.into()),
+        // Another reader may find a setuid bit in it.
+        Err(_) => member.set(Aspect::Nature, "unreadable mode", brief(without_trailing_zeros(&bytes[MODE]))),
+    }
+    // Some readers put this before the name, whatever the format. GNU's own headers may have a time here.
+    if header.as_ustar().is_none() && header.as_gnu().is_none_or(|gnu| gnu.atime().is_err()) {
+        member.set(Aspect::Nature, "prefix of the path", brief(name_at(&bytes[USTAR_PREFIX], 0)));
+    }
     header.mtime().into_iter().for_each(|seconds| member.set_time(seconds));
     let owner = |number: std::io::Result<u64>, name: Option<&[u8]>| {
         let number = number.map_or("?".to_owned(), |number| number.to_string());
         name.filter(|name| !name.is_empty()).map_or(number.clone(), |name| format!("{} ({number})", name_of(name)))
     };
-    member.set_owner(format!(
-        "{}:{}",
-        owner(header.uid(), header.username_bytes()),
-        owner(header.gid(), header.groupname_bytes())
-    ));
+    member.set_owner(
+        "owner",
+        format!("{}:{}", owner(header.uid(), header.username_bytes()), owner(header.gid(), header.groupname_bytes())),
+    );
 
     let mut unused = bytes.to_vec();
     let prefix = header.as_ustar().map(|_| USTAR_PREFIX);

@@ -19,6 +19,7 @@ const ZIP64_END_SIZE: usize = 56 + 20;
 const ENCRYPTED: u64 = 1;
 const LEVEL: u64 = 6;
 const HAS_DESCRIPTOR: u64 = 8;
+const UTF_8: u64 = 1 << 11;
 
 /// A launcher script may come before the archive, but a program with an archive at its end is read as a program.
 pub fn read(bytes: &[u8]) -> Option<Archive<'_>> {
@@ -36,6 +37,10 @@ fn members(archive: &mut Archive, zip: &ZipSliceArchive<&[u8]>) -> Result<()> {
         end.checked_sub(ZIP64_END_SIZE).filter(|&start| archive.bytes[start..].starts_with(ZIP64_END_SIGNATURE));
     let mut closing = Member::structure("comment", 0..0, end + END_SIZE..zip.end_offset() as usize);
     closing.offsets.push(zip64.unwrap_or(end)..end + END_SIZE);
+    // Some readers stop at this count. Old writers let it wrap around.
+    if zip.entries_hint() as u16 != archive.members.len() as u16 && zip.entries_hint() != 0xffff {
+        closing.set(Aspect::Nature, "false count of members", zip.entries_hint());
+    }
     archive.add(closing)
 }
 
@@ -56,7 +61,7 @@ fn member(bytes: &[u8], zip: &ZipSliceArchive<&[u8]>, record: &ZipFileHeaderReco
     if flags & HAS_DESCRIPTOR != 0 {
         member.headers.push(stored.end..stored.end + descriptor_size(&bytes[stored.end..], record));
     }
-    let packed = |method| Content::Packed { method, crc32: record.crc32() };
+    let packed = |method| Content::Packed { method, crc32: record.crc32(), size: record.uncompressed_size_hint() };
     member.content = match method.as_u16() {
         _ if flags & ENCRYPTED != 0 => Content::Unreadable("it is encrypted".to_owned()),
         0 => Content::Stored,
@@ -73,6 +78,16 @@ fn member(bytes: &[u8], zip: &ZipSliceArchive<&[u8]>, record: &ZipFileHeaderReco
     member.set(Aspect::Header, "system of origin", record.version_made_by().creator_system());
     member.set(Aspect::Header, "comment", brief(record.comment().as_bytes()));
     member.set(Aspect::Header, "flags", format!("{:#x}", flags & !LEVEL));
+
+    if flags & UTF_8 != 0 && !path.is_ascii() {
+        member.set(Aspect::Nature, "encoding of the name", "UTF-8");
+    }
+    let (size, checksum) = (record.uncompressed_size_hint(), record.crc32());
+    if member.content == Content::Stored
+        && (size, checksum) != (stored.len() as u64, rawzip::crc32(&bytes[stored.clone()]))
+    {
+        member.set(Aspect::Nature, "false size or checksum", format!("{size}, {checksum:#x}"));
+    }
 
     // A reader that streams believes the local header, so one that tells another story is a real difference.
     let local = entry.local_header();
@@ -128,9 +143,12 @@ fn describe_extra(member: &mut Member, id: u16, field: &[u8]) {
         0x7875 => {
             let user_size = number(field, 1, 1) as usize;
             let group = number(field, 3 + user_size, number(field, 2 + user_size, 1) as usize);
-            return member.set_owner(format!("{}:{group}", number(field, 2, user_size)));
+            return member.set_owner("owner", format!("{}:{group}", number(field, 2, user_size)));
         }
-        0x7855 => (Aspect::Owner, "owner field".to_owned()),
+        0x7855 if field.is_empty() => return,
+        0x7855 => return member.set_owner("owner field", brief(field)),
+        // ASi's and libarchive's fields hold a mode, and so can make a link or a setuid file.
+        0x756e | 0x6c78 => (Aspect::Nature, format!("mode field {id:#06x}")),
         // `unzip` takes this name in place of the header's.
         0x7075 => (Aspect::Nature, "Unicode name".to_owned()),
         _ => (Aspect::Header, format!("extra field {id:#06x}")),

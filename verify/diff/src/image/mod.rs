@@ -9,7 +9,7 @@ use super::arch::{Code, Instruction, Machine, Program, Reference};
 use crate::sorting;
 use moth_report::comparison::Kind;
 use rustc_hash::FxHashMap;
-pub use section::{Role, Section, TRAILING, Table};
+pub use section::{Role, Section, Segment, TRAILING, Table};
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 #[derive(Default)]
@@ -18,6 +18,7 @@ pub struct Image<'a> {
     pub bytes: Cow<'a, [u8]>,
     /// In order of position, with no gaps.
     pub sections: Vec<Section>,
+    pub segments: Vec<Segment>,
     pub pieces: Vec<Piece>,
     /// The fields in data that hold an address, in order of position.
     pub pointers: Vec<Pointer>,

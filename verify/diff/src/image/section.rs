@@ -12,6 +12,13 @@ pub struct Section {
     pub role: Role,
 }
 
+/// A stretch that the loader acts on: a segment, or a table of relocations.
+pub struct Segment {
+    pub name: String,
+    pub stored: Range<u64>,
+    pub memory: Range<u64>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
     Code,

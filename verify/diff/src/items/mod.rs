@@ -20,7 +20,7 @@ pub fn of(image: &Image, piece: &Piece) -> Vec<Item> {
     for span in piece.spans.iter().cloned() {
         match image.role(piece) {
             Role::Zeroed => {}
-            Role::Code | Role::Stubs => code::cut(image, span, &mut items),
+            Role::Code | Role::Stubs => code::cut(image, span, !piece.is_remainder, &mut items),
             Role::Gap => data::cut_gap(image, span, &mut items),
             Role::Bytes | Role::Table(Table::Opaque | Table::PackedRelocations) => {
                 data::cut_plain(image, span, &mut items);

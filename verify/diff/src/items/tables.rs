@@ -5,9 +5,14 @@ use crate::arch::Reference;
 use crate::bytes::{number, relative};
 use crate::image::{Image, Role, Table};
 use crate::text::name_at;
-use goblin::elf::{dynamic::*, program_header::pt_to_str, sym::*};
+use goblin::elf::{dynamic::*, program_header::*, sym::*};
 use moth_report::wording::name_of;
 use std::ops::Range;
+
+pub const DT_RELRSZ: u64 = 35;
+pub const DT_RELR: u64 = 36;
+/// The offset of the augmentation in a common entry of an unwind table.
+const AUGMENTATION: usize = 9;
 
 /// What a field's value stands for.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +29,8 @@ enum Meaning {
     Name(&'static str),
     /// An index into the dynamic symbols.
     Symbol,
+    /// A distance back to the common entry of an unwind table, whose augmentation says if there are handlers.
+    Common,
 }
 use Meaning::*;
 
@@ -57,7 +64,12 @@ fn fields(image: &Image, table: Table, rest: &[u8], distance: usize) -> Vec<Fiel
                 FILE_HEADER.iter().scan(0, |end, field| Some((std::mem::replace(end, *end + field.1), *field)));
             starts.filter(|(start, _)| *start == distance).map(|(_, field)| field).collect()
         }
+        // No other table says how large a thread's stack and zeroed variables are.
+        Table::Segments if [PT_TLS, PT_GNU_STACK].contains(&(number(rest, 0, 4) as u32)) => {
+            with_value(&SEGMENT, "memory size")
+        }
         Table::Segments => SEGMENT.to_vec(),
+        Table::Sections if image.is_object => with_value(&SECTION, "alignment"),
         Table::Sections => SECTION.to_vec(),
         Table::Symbols | Table::DynamicSymbols => {
             let names = if table == Table::Symbols { ".strtab" } else { ".dynstr" };
@@ -89,13 +101,23 @@ fn fields(image: &Image, table: Table, rest: &[u8], distance: usize) -> Vec<Fiel
     }
 }
 
+/// The fields, where the one of this name does not follow from the layout.
+fn with_value(fields: &[Field], name: &str) -> Vec<Field> {
+    fields.iter().map(|&(label, size, meaning)| (label, size, if label == name { Value } else { meaning })).collect()
+}
+
+/// A segment's flags in letters.
+pub fn rights(flags: u64) -> String {
+    [(4, 'r'), (2, 'w'), (1, 'x')].map(|(bit, flag)| if flags & bit == 0 { '-' } else { flag }).iter().collect()
+}
+
 fn dynamic_meaning(tag: u64) -> Meaning {
     match tag {
         DT_NEEDED | DT_SONAME | DT_RPATH | DT_RUNPATH => Name(".dynstr"),
         DT_INIT | DT_FINI | DT_INIT_ARRAY | DT_FINI_ARRAY | DT_PREINIT_ARRAY => Address,
         DT_PLTGOT | DT_HASH | DT_GNU_HASH | DT_STRTAB | DT_SYMTAB | DT_RELA | DT_JMPREL => Address,
-        DT_VERSYM | DT_VERDEF | DT_VERNEED => Address,
-        DT_STRSZ | DT_RELASZ | DT_PLTRELSZ | DT_RELACOUNT | DT_VERNEEDNUM => Layout,
+        DT_VERSYM | DT_VERDEF | DT_VERNEED | DT_RELR | DT_TLSDESC_PLT | DT_TLSDESC_GOT => Address,
+        DT_STRSZ | DT_RELASZ | DT_RELRSZ | DT_PLTRELSZ | DT_RELACOUNT | DT_VERNEEDNUM => Layout,
         _ => Value,
     }
 }
@@ -105,7 +127,7 @@ fn unwind_fields(rest: &[u8]) -> Vec<Field> {
     let size = number(rest, 0, 4) as usize + 4;
     let mut fields = vec![("length", 4, Value)];
     if size >= 17 && number(rest, 4, 4) != 0 {
-        fields.extend([("common entry", 4, Layout), ("function", 4, FromField), ("size", 4, Value)]);
+        fields.extend([("common entry", 4, Common), ("function", 4, FromField), ("size", 4, Value)]);
         if size >= 21 && number(rest, 16, 1) == 4 && number(rest, 17, 4) != 0 {
             fields.extend([("extra", 1, Value), ("handlers", 4, FromField)]);
         }
@@ -176,6 +198,9 @@ impl<'a> Reader<'a> {
         let name = match meaning {
             // Some assemblers keep the names of sections among those of symbols.
             Name(table) => self.other(table).or(self.other(".strtab")).map(|names| name_at(names, value as usize)),
+            Common => {
+                range.start.checked_sub(value as usize).map(|entry| name_at(&self.image.bytes, entry + AUGMENTATION))
+            }
             Symbol => self
                 .other(".dynsym")
                 .zip(self.other(".dynstr"))
@@ -222,12 +247,9 @@ pub fn describe(image: &Image, start: usize, name: impl Fn(u64) -> String) -> Op
         let value = number(cell.content, 0, cell.content.len().min(8));
         let value = match (cell.meaning, cell.target, reader.table, cell.label) {
             (_, Some(target), ..) => name(target),
-            (Name(_) | Symbol, ..) => format!("\"{}\"", name_of(cell.content)),
+            (Name(_) | Symbol | Common, ..) => format!("\"{}\"", name_of(cell.content)),
             (.., Table::Segments, "type") => pt_to_str(value as u32).to_owned(),
-            (.., Table::Segments, "flags") if value < 8 => [(4, 'r'), (2, 'w'), (1, 'x')]
-                .map(|(bit, flag)| if value & bit == 0 { '-' } else { flag })
-                .iter()
-                .collect(),
+            (.., Table::Segments, "flags") if value < 8 => rights(value),
             (.., Table::Dynamic, "tag") => tag_to_str(value).to_owned(),
             _ if cell.content.len() > 8 => cell.content.iter().take(32).map(|byte| format!("{byte:02x}")).collect(),
             _ => format!("{value:#x}"),

@@ -6,7 +6,7 @@
 use super::alignment::{Alignment, Votes, align};
 use super::pairing::Pairing;
 use crate::arch::Reference;
-use crate::image::{Image, Piece, Role};
+use crate::image::{Image, Piece, Role, Section};
 use crate::items::{self, Item};
 use crate::sorting;
 use crate::{sequence, text};
@@ -25,15 +25,19 @@ pub struct AddressMap<'a> {
     edited: FxHashSet<(usize, usize)>,
     /// Unmatched data whose users say that the one took the place of the other.
     replaced: FxHashSet<(usize, usize)>,
+    /// The starts of the items of `a` that changed places with others.
+    reordered: FxHashSet<usize>,
     /// Whether anything lies elsewhere. If not, there is no excuse for an address that differs.
-    pub shifted: bool,
+    shifted: bool,
+    pub code_or_data_shifted: bool,
 }
 
 impl<'a> AddressMap<'a> {
     pub fn new(pairing: &'a Pairing) -> AddressMap<'a> {
         let (a, b, votes) = (pairing.a, pairing.b, Votes::count(pairing));
-        let (alignments, edited, replaced) = Default::default();
-        let mut this = AddressMap { pairing, alignments, runs: Vec::new(), edited, replaced, shifted: false };
+        let (alignments, runs, edited, replaced, reordered, shifted, code_or_data_shifted) = Default::default();
+        let mut this =
+            AddressMap { pairing, alignments, runs, edited, replaced, reordered, shifted, code_or_data_shifted };
         for (i, j) in pairing.pairs() {
             let (left, right) = (&a.pieces[i], &b.pieces[j]);
             let same_items = (left.fingerprint.shape, left.fingerprint.layout)
@@ -50,7 +54,17 @@ impl<'a> AddressMap<'a> {
             }
         }
         sorting::sort_by_key(&mut this.runs, |run| run.0.start);
-        this.shifted = this.runs.iter().any(|(run, y)| a.address_of(run.start) != b.address_of(*y));
+        let is_elsewhere = |x: usize, y: usize| a.address_of(x) != b.address_of(y);
+        this.shifted = this.runs.iter().any(|(run, y)| is_elsewhere(run.start, *y));
+        // A run may go on from one section into the next.
+        let mut contents = a.sections.iter().filter(|section| !matches!(section.role, Role::Table(_)));
+        this.code_or_data_shifted = contents.any(|Section { range, .. }| {
+            let runs = this.runs[this.runs.partition_point(|run| run.0.end <= range.start)..].iter();
+            runs.take_while(|run| run.0.start < range.end).any(|(run, y)| {
+                let x = run.start.max(range.start);
+                is_elsewhere(x, y + (x - run.start))
+            })
+        });
         this
     }
 
@@ -85,6 +99,7 @@ impl<'a> AddressMap<'a> {
             self.map(a[i].range.start, b[j].range.start, a[i].range.len().min(b[j].range.len()));
         }
         let (a_moved, b_moved): (FxHashSet<usize>, FxHashSet<usize>) = alignment.reordered.iter().copied().unzip();
+        self.reordered.extend(a_moved.iter().map(|&i| a[i].range.start));
         let mut new_starts = FxHashSet::default();
         let mut old_starts = Vec::new();
         for (a_gap, b_gap) in sequence::gaps(&alignment.in_order, a.len(), b.len()) {
@@ -130,7 +145,13 @@ impl<'a> AddressMap<'a> {
         if are_partners && at_starts == (true, true) && (!left.is_remainder || is_table) {
             return true;
         }
-        if from_a.guessed && same_number && (at_starts != (true, true) || left.is_remainder) {
+        // A number that stays is taken for a constant, unless one thing has taken the very place of another.
+        let is_supplanted = || match left.is_remainder {
+            true => !is_table && self.reordered.contains(&x),
+            false if is_code || are_partners => at_starts == (true, true),
+            false => x - left.start() == y - right.start(),
+        };
+        if from_a.guessed && same_number && !is_supplanted() {
             return true;
         }
         if is_code && owner != user && at_starts != (false, false) {
@@ -235,7 +256,10 @@ fn equal_constants(a: &Image, x: usize, b: &Image, y: usize) -> bool {
     let (left_text, right_text) = (text::without_trailing_zeros(left), text::without_trailing_zeros(right));
     let same_position =
         text::source_position(left).is_some_and(|position| Some(position) == text::source_position(right));
-    is_plain(a, x, left.len())
+    // A linker lets strings share their ends, so one may go on past the next thing that is referred to.
+    let [old, new] = [(a, x), (b, y)].map(|(image, start)| text::as_text(text::name_at(&image.bytes, start)));
+    (same_position || old.zip(new).is_none_or(|(old, new)| old == new))
+        && is_plain(a, x, left.len())
         && is_plain(b, y, right.len())
         && (left_text == right_text || same_position || a.bytes.get(x..x + size) == b.bytes.get(y..y + size))
 }

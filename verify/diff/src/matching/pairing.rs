@@ -26,7 +26,9 @@ type Key = fn(&Image, &Piece) -> Option<u64>;
 impl<'a> Pairing<'a> {
     pub fn new(a: &'a Image, b: &'a Image) -> Pairing<'a> {
         let mut pairing = Pairing { a, b, forward: vec![None; a.pieces.len()], backward: vec![None; b.pieces.len()] };
-        pairing.by_key(|image, piece| Some(hash((name_key(image, piece)?, piece.fingerprint.shape))), false);
+        pairing.by_key(name_and_shape, true);
+        pairing.twins_by_users();
+        pairing.by_key(name_and_shape, false);
         pairing.by_key(name_key, false);
         pairing.by_key(shape_and_referents, true);
         pairing.by_key(shape_key, true);
@@ -42,11 +44,7 @@ impl<'a> Pairing<'a> {
 
     /// The positions that the same operand of two partners of one shape refers to.
     pub fn parallel_references(&self) -> impl Iterator<Item = (usize, usize)> {
-        let fingerprints = self.pairs().map(|(i, j)| (&self.a.pieces[i].fingerprint, &self.b.pieces[j].fingerprint));
-        fingerprints
-            .filter(|(a, b)| a.shape == b.shape)
-            .flat_map(|(a, b)| a.references.iter().zip(&b.references))
-            .filter_map(|(&x, &y)| self.a.position_of(x).zip(self.b.position_of(y)))
+        self.pairs().flat_map(|(i, j)| parallel_references(self.a, i, self.b, j))
     }
 
     fn join(&mut self, i: usize, j: usize) {
@@ -78,6 +76,22 @@ impl<'a> Pairing<'a> {
         for (key, left) in groups(self.a, &self.forward) {
             if let Some(right) = in_b.get(&key).filter(|right| !unique || (left.len(), right.len()) == (1, 1)) {
                 left.iter().zip(right).for_each(|(&i, &j)| self.join(i, j));
+            }
+        }
+    }
+
+    /// Two source files may each have a static thing of one name and shape, and be linked in another order.
+    fn twins_by_users(&mut self) {
+        let (a, b) = (self.a, self.b);
+        let mut waiting = VecDeque::from_iter(self.pairs());
+        while let Some((i, j)) = waiting.pop_front() {
+            for (i, j) in parallel_references(a, i, b, j).map(|(x, y)| (a.owner(x), b.owner(y))) {
+                if self.forward[i].is_none()
+                    && name_and_shape(a, &a.pieces[i]).is_some_and(|key| Some(key) == name_and_shape(b, &b.pieces[j]))
+                {
+                    self.join(i, j);
+                    waiting.extend(self.forward[i].map(|j| (i, j)));
+                }
             }
         }
     }
@@ -128,6 +142,12 @@ impl<'a> Pairing<'a> {
     }
 }
 
+fn parallel_references<'a>(a: &'a Image, i: usize, b: &'a Image, j: usize) -> impl Iterator<Item = (usize, usize)> {
+    let (old, new) = (&a.pieces[i].fingerprint, &b.pieces[j].fingerprint);
+    let references = old.references.iter().zip(if old.shape == new.shape { &new.references[..] } else { &[] });
+    references.filter_map(|(&x, &y)| a.position_of(x).zip(b.position_of(y)))
+}
+
 /// Partners must be cut into items in the same way.
 fn class(image: &Image, piece: &Piece) -> u64 {
     hash((image.role(piece), piece.is_remainder))
@@ -135,6 +155,10 @@ fn class(image: &Image, piece: &Piece) -> u64 {
 
 fn name_key(image: &Image, piece: &Piece) -> Option<u64> {
     Some(hash((piece.name.as_ref()?, class(image, piece))))
+}
+
+fn name_and_shape(image: &Image, piece: &Piece) -> Option<u64> {
+    Some(hash((name_key(image, piece)?, piece.fingerprint.shape)))
 }
 
 fn shape_key(image: &Image, piece: &Piece) -> Option<u64> {

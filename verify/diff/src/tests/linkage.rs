@@ -76,6 +76,15 @@ fn a_name_that_leads_elsewhere_is_a_real_change_and_comes_first() {
 }
 
 #[test]
+fn data_that_is_exported_under_a_new_name_is_not_the_same_code() {
+    if is_installed("gcc") {
+        let [a, b] = ["", "const char getuid[] = {0x31, 0xc0, 0xc3};"]
+            .map(|more| build("gcc -shared -fPIC source.c", &format!("{LIBRARY} const char text[] = \"a\"; {more}")));
+        assert_eq!(names(&compare(&a, &b), Kind::Export, Action::Added), ["getuid"]);
+    }
+}
+
+#[test]
 fn a_changed_version_is_a_real_change() {
     if is_installed("gcc") {
         let [a, b] = ["V1 { allow; deny; }; V2 {};", "V1 { allow; }; V2 { deny; };"].map(|script| {

@@ -6,6 +6,8 @@ mod containers;
 mod edits;
 mod folders;
 mod linkage;
+mod members;
+mod moves;
 mod objects;
 mod programs;
 mod reports;

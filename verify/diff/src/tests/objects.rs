@@ -71,3 +71,37 @@ fn stripping_changes_no_relocation() {
         assert!(found.changes.iter().all(|change| change.name == "ELF header"), "{found}");
     }
 }
+
+#[test]
+fn an_alignment_and_an_indirect_function_are_real_changes() {
+    if is_installed("gcc") {
+        let indirect = ".type h, %gnu_indirect_function; h: ret; .type g, %X; g: ret; .data; .quad g\n";
+        for (source, words) in
+            [(".data; .balign X; .long 1\n", ["4", "4096"]), (indirect, ["function", "gnu_indirect_function"])]
+        {
+            let [a, b] = words.map(|word| build("gcc -c -x assembler source.c", &source.replace('X', word)));
+            let found = compare(&a, &b);
+            assert!(found.has_changes(), "{found}");
+        }
+    }
+}
+
+#[test]
+fn a_linker_may_delete_no_ops_and_nothing_else() {
+    let riscv = "riscv64-linux-gnu-gcc";
+    for (compiler, words, matters) in [
+        (riscv, ["", ".balign 16"], false),
+        (riscv, ["", ".reloc ., R_RISCV_ALIGN, 2"], true),
+        (riscv, ["nop", ".reloc ., R_RISCV_ALIGN, 6; nop"], true),
+        ("gcc", ["nop; nop; nop; nop", ".reloc ., R_X86_64_32, 0; nop; nop; nop; nop"], true),
+    ] {
+        if is_installed(compiler) {
+            let [a, b] = words.map(|word| {
+                let source = format!(".type f, %function; f: ret; {word}; ret; ret; .size f, . - f\n");
+                build(&format!("{compiler} -c -x assembler source.c"), &source)
+            });
+            let found = compare(&a, &b);
+            assert_eq!(found.has_same_functions(), !matters, "{words:?}: {found}");
+        }
+    }
+}

@@ -35,7 +35,7 @@ fn block(code: Code, start: usize) -> Option<Veneers> {
             moved.push((code.position + at..code.position + at + 4, code.position + home));
         }
     }
-    Some(Veneers { range: code.position + start..code.position + end, moved })
+    Some(Veneers { range: code.position + start..code.position + end, no_op: NOP.to_le_bytes(), moved })
 }
 
 /// A load or store with an unsigned offset, or a multiplication. Neither depends on where it lies.

@@ -43,7 +43,8 @@ pub static MACHINE: Machine = Machine {
         R_RISCV_SUB8 | R_RISCV_SUB6 => Fixup::Subtract(1),
         R_RISCV_32_PCREL => Fixup::AddDistance(4),
         R_RISCV_PCREL_LO12_I | R_RISCV_PCREL_LO12_S => Fixup::OperandAtLabel,
-        R_RISCV_NONE | R_RISCV_RELAX | R_RISCV_ALIGN => Fixup::None,
+        R_RISCV_NONE | R_RISCV_RELAX => Fixup::None,
+        R_RISCV_ALIGN => Fixup::Alignment,
         _ => Fixup::Operand,
     },
     unwind_signature: b"\x01\x7c\x01",
@@ -55,6 +56,8 @@ const RETURN_ADDRESS: u32 = 1;
 const STACK_POINTER: u32 = 2;
 const GLOBAL_POINTER: u32 = 3;
 const FRAME_POINTER: u32 = 8;
+/// `t1`, and `t2` where there are landing pads.
+const CALL_SCRATCH: [u32; 2] = [6, 7];
 /// The results and the stubs' scratch registers. A compiler that knows the callee may keep values in the others.
 const CLOBBERED_BY_CALLS: u32 = 1 << RETURN_ADDRESS | 1 << 6 | 0b11 << 10 | 1 << 28;
 
@@ -107,7 +110,9 @@ fn read(bytes: &[u8], address: u64) -> Option<Word> {
             let (value, next) = (address.wrapping_add_signed(take(U_TYPE)), number(bytes, 4, 4) as u32);
             word.address = Address::High { register: rd, value, guessed: false };
             // A linker shortens this pair to `jal` where the target is near, and it is still the same call.
-            if next & 0x707f == JALR && bits(next, 15, 5) == rd {
+            // That holds only if the register between the two is one that a call may overwrite anyway.
+            let is_scratch = rd != 0 && rd == bits(next, 7, 5) || CALL_SCRATCH.contains(&rd);
+            if next & 0x707f == JALR && bits(next, 15, 5) == rd && is_scratch {
                 word.size = 8;
                 jump(&mut word, bits(next, 7, 5), Address::Whole(value.wrapping_add_signed(immediate(next, I_TYPE))));
             }
