@@ -42,6 +42,7 @@ struct Testimony {
 /// An error means that the bundle could not be understood.
 pub fn check(bundle_name: &str, bundle: &[u8], policy: &Policy, candidate: &Candidate) -> Result<Outcome> {
     let (envelopes, unread) = Envelope::read_bundle(bundle)?;
+    envelopes.iter().try_for_each(Envelope::check_limits)?;
     let (mut testimonies, mut notes) = (Vec::new(), Vec::new());
     for (index, signer) in policy.signers.iter().enumerate() {
         match policy.signers[..index].iter().find(|earlier| earlier.key == signer.key) {

@@ -1,12 +1,15 @@
 //! A DSSE envelope: a payload and its type, signed together.
 
 use super::keys;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use base64::engine::DecodePaddingMode;
 use base64::engine::general_purpose::{GeneralPurpose, PAD, STANDARD};
 use base64::{Engine, alphabet};
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
+
+/// The whole payload is hashed anew for each signature.
+const MOST_SIGNATURES: usize = 100;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -52,6 +55,14 @@ impl Envelope {
             }
         }
         if envelopes.is_empty() { Err(error).context("not a DSSE envelope") } else { Ok((envelopes, unread)) }
+    }
+
+    pub fn check_limits(&self) -> Result<()> {
+        ensure!(
+            self.signatures.len() <= MOST_SIGNATURES,
+            "an envelope has more than the limit of {MOST_SIGNATURES} signatures"
+        );
+        Ok(())
     }
 
     /// The payload, if this key signed it.

@@ -20,6 +20,7 @@ pub struct Base {
 #[derive(Default)]
 struct Use {
     was_run: bool,
+    was_read: bool,
     arms: BTreeSet<String>,
 }
 
@@ -30,6 +31,7 @@ impl Base {
         for (id, file) in record.files.iter().filter(|(_, file)| file.is_outside(own)) {
             let usage = self.files.entry(file.path.clone()).or_default();
             usage.was_run |= programs.contains(id);
+            usage.was_read |= !file.readers.is_empty();
             usage.arms.extend(arm.map(str::to_owned));
         }
         self.gaps.extend(record.gaps.iter().cloned());
@@ -52,14 +54,19 @@ impl Base {
         report.warnings.extend(self.gaps.iter().map(|gap| format!("Not watched: {gap}.")));
     }
 
-    pub fn files_only_read(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().filter(|(_, usage)| !usage.was_run).map(|(path, _)| path.as_path())
+    /// All but the programs that were only run.
+    pub fn files_read(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|(_, usage)| usage.was_read || !usage.was_run).map(|(path, _)| path.as_path())
     }
 
     /// The files that were read, are no code, and come from no package: the likeliest to be there by mistake.
     pub fn unusual_data(&self) -> Vec<String> {
         let is_unusual = |path: &Path| !is_in_system(path) && !is_compiled(&first_bytes(path));
-        self.files_only_read().filter(|path| is_unusual(path)).map(name_of).collect()
+        self.files
+            .iter()
+            .filter(|(path, usage)| !usage.was_run && is_unusual(path))
+            .map(|(path, _)| name_of(path))
+            .collect()
     }
 }
 

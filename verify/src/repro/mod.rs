@@ -21,9 +21,11 @@ use moth_report::wording::{in_words, label};
 use moth_report::{Arm, Artifact, Report, Variation, Verdict};
 use search::{Diagnosis, Finding, Search};
 use setting::{Series, Zone};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use walkdir::WalkDir;
 
 #[derive(Clone)]
 pub struct Options {
@@ -168,16 +170,24 @@ fn compare_with_published(builder: &Builder, path: &Path, report: &mut Report) -
 
 /// A build that copies the published artifact, or an older result with the same bytes, has rebuilt nothing.
 fn refuse_use_of_published(builder: &Builder, published: &Product, name: &str) -> Result<()> {
-    let original = builder.options.published.as_ref().and_then(|path| path.canonicalize().ok()).unwrap_or_default();
-    let bytes = published.bytes(None);
-    let has_bytes = |path: &Path| {
-        path.metadata().is_ok_and(|it| it.len() == bytes.len() as u64)
-            && std::fs::read(path).is_ok_and(|it| it == bytes)
-    };
+    // One that came through a pipe has no path.
+    let original = builder.options.published.as_ref().and_then(|path| path.canonicalize().ok());
     let seen = builder.seen.borrow();
-    let used =
-        seen.base.files_only_read().find(|path| path.starts_with(&original) || (!bytes.is_empty() && has_bytes(path)));
-    ensure!(used.is_none(), "the build read the published {name}, or a copy of it, so it has rebuilt nothing");
+    let reads_original =
+        original.is_some_and(|original| seen.base.files_read().any(|path| path.starts_with(&original)));
+    let size = |path: &Path| path.symlink_metadata().ok().filter(|it| it.is_file()).map_or(0, |it| it.len());
+    let by_size = BTreeSet::from_iter(seen.base.files_read().map(|path| (size(path), path)));
+    let has_copy = |file: &Path| {
+        let (size, bytes) = (size(file), std::fs::read(file).ok());
+        let mut candidates = by_size.range((size, Path::new(""))..).take_while(|other| other.0 == size);
+        candidates.any(|other| std::fs::read(other.1).ok() == bytes)
+    };
+    let mut files = WalkDir::new(&published.path).into_iter().flatten().filter(|file| size(file.path()) > 0);
+    let reads_copy = published.size() > 0 && files.all(|file| has_copy(file.path()));
+    ensure!(
+        !reads_original && !reads_copy,
+        "the build read the published {name}, or a copy of it, so it has rebuilt nothing"
+    );
     Ok(())
 }
 

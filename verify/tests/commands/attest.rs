@@ -38,6 +38,17 @@ fn a_changed_artifact_key_or_payload_fails() {
 }
 
 #[test]
+fn an_envelope_with_countless_signatures_is_refused() {
+    let toy = attested();
+    let mut envelope: Value = serde_json::from_str(&toy.read("signed.json")).unwrap();
+    for (count, status, words) in [(100, 0, "good"), (101, 2, "limit of 100 signatures")] {
+        envelope["signatures"] = vec![envelope["signatures"][0].clone(); count].into();
+        toy.write("signed.json", envelope.to_string());
+        check(&toy, "key.pub", "suspect").expect(status, words);
+    }
+}
+
+#[test]
 fn only_a_verdict_of_same_is_attested() {
     let toy = attested();
     let signed = toy.read("signed.json");

@@ -192,6 +192,28 @@ fn a_published_artifact_is_rebuilt_where_it_was_built() {
 }
 
 #[test]
+fn a_build_may_run_the_published_artifact_but_not_read_it_or_its_copy() {
+    if !has_supervisor() {
+        return;
+    }
+    let project = project();
+    project.shell("cp /bin/true program; mkdir folder; echo one >folder/a; echo two >folder/b; cp -a folder mirror");
+    let [program, mirror] = ["program", "mirror"].map(|name| format!("\"{}\"", project.path(name).display()));
+    repro(&project, &["--expect", "program"], &format!("{program} && cp {program} out")).expect(2, "rebuilt nothing");
+    repro(&project, &["--expect", "program"], &format!("{program} && echo >out")).expect(1, "does not rebuild");
+    repro(&project, &["--expect", "folder"], &format!("cp -a {mirror} out")).expect(2, "rebuilt nothing");
+    let honest = format!("mkdir out; cp {mirror}/a out; echo two >out/b; chmod --reference {mirror}/a out/*");
+    repro(&project, &["--expect", "folder"], &honest).expect(0, "rebuilds to");
+}
+
+#[test]
+fn the_published_artifact_may_come_through_a_pipe() {
+    let verify = env!("CARGO_BIN_EXE_moth-verify");
+    let flags = "--source source --logs logs --artifact out --expect /dev/stdin";
+    project().shell(&format!("echo one | \"{verify}\" repro {flags} -- sh -c 'echo one >out' >log 2>&1"));
+}
+
+#[test]
 fn an_old_artifact_or_a_failing_build_gives_no_verdict() {
     let project = project();
     project.write("source/out", "stale");
