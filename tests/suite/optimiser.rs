@@ -149,6 +149,13 @@ fn a_loop_of_known_length_leaves_no_loop_for_its_last_turns() {
 }
 
 #[test]
+fn a_short_loop_gets_vectors_if_it_can_and_is_written_out_if_not() {
+    let source = |body| format!("fn subject(a: *[8]u16, b: *[8]u16) {{ for i in 0..8 {{ {body} }} }}");
+    assert!(optimised(&source("(*a)[i] ^= (*b)[i];")).contains("Xor.I16x8"));
+    assert_counts(&source("(*a)[i] ^= (*b)[i * 3 & 7];"), &[("Phi", 0)]);
+}
+
+#[test]
 fn only_a_loop_that_may_be_long_has_its_spans_tested() {
     let mirrors = |count| {
         let body = format!("for i in 0..n & {count} {{ a[i] = b[n - i]; }}");
