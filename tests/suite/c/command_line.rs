@@ -41,8 +41,9 @@ fn macros_follow_the_flags() {
 fn the_dialect_follows_the_flags() {
     let script = "echo 'enum e { A }; int main(void) { return ((char)-1 > 0) + 2 * sizeof(enum e); }' >d.c
         for flags in -pipe -funsigned-char -fshort-enums; do moth-cc $flags d.c; ./a.out || echo $?; done
-        echo 'int shared;' >a.c; echo 'int shared; int main(void) { return shared; }' >b.c
-        moth-cc -fcommon a.c b.c && ./a.out; moth-cc a.c b.c 2>/dev/null || echo twice
+        echo 'int shared; const int one = 1;' >a.c
+        echo 'int shared; const int one; int main(void) { return shared + one - 1; }' >b.c
+        moth-cc -O2 -fcommon a.c b.c && ./a.out; moth-cc a.c b.c 2>/dev/null || echo twice
         echo 'int asm, typeof, inline, restrict;' | moth-cc -ansi -fsyntax-only -";
     assert_eq!(output_of(script), "8\n9\n2\ntwice\n");
 }
