@@ -156,6 +156,34 @@ fn a_short_loop_gets_vectors_if_it_can_and_is_written_out_if_not() {
 }
 
 #[test]
+fn a_search_is_unrolled_but_a_comparison_is_not() {
+    let search = "fn subject(xs: []u8) -> int { let i = 0; while xs[i] != 0 { i += 1; } i }";
+    assert_counts(search, &[("Load", 6), ("Check", 2)]);
+    let comparison = "fn subject(xs: []u8) -> int { let i = 0; while xs[i] == 0 { i += 1; } i }";
+    assert_counts(comparison, &[("Load", 2)]);
+}
+
+#[test]
+fn a_window_around_a_variable_leaves_no_loop() {
+    let source = "fn subject(xs: []int, n: int) -> int {
+        let sum = 0;
+        for i in 0..n { for k in 0..n { for j in k - 1..k + 2 { sum ^= xs[j & i]; } } }
+        sum
+    }";
+    assert_counts(source, &[("Load", 3)]);
+}
+
+#[test]
+fn a_loop_that_follows_a_branch_uses_vectors() {
+    let source = "fn subject(xs: *[256]i32, n: int) {
+        (*xs)[0] = 1;
+        if n > 0 { syscall(39); }
+        for i in 0..256 { (*xs)[i] += 1; }
+    }";
+    assert!(optimised(source).contains("I32x4"));
+}
+
+#[test]
 fn only_a_loop_that_may_be_long_has_its_spans_tested() {
     let mirrors = |count| {
         let body = format!("for i in 0..n & {count} {{ a[i] = b[n - i]; }}");
