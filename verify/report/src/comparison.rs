@@ -73,14 +73,9 @@ impl Comparison {
 
     /// Whether both are programs, or hold programs, whose instructions and symbols agree. Their data may differ.
     pub fn has_same_code(&self) -> bool {
-        let spares_code = |change: &Change| match change.kind {
-            Kind::Object | Kind::Data | Kind::SourcePositions => true,
-            Kind::Header => change.name == "section headers",
-            _ => false,
-        };
         self.verdict != Verdict::Unknown
             && self.changes_omitted == 0
-            && self.changes.iter().all(spares_code)
+            && self.changes.iter().all(Change::spares_code)
             && self.files.iter().all(Comparison::has_same_code)
     }
 }
@@ -149,6 +144,15 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether it is one of data alone. Stripping changes an object's section headers, so their flags are told apart.
+    pub fn spares_code(&self) -> bool {
+        match self.kind {
+            Kind::Object | Kind::Data | Kind::SourcePositions => true,
+            Kind::Header => self.name == "section headers",
+            _ => false,
+        }
+    }
+
     pub fn new(kind: Kind, action: Action, name: String, detail: String) -> Change {
         Change { kind, action, name, detail, hunks: Vec::new(), hunks_omitted: 0 }
     }

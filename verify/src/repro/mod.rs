@@ -3,16 +3,16 @@
 
 mod builder;
 mod factor;
+mod published;
 mod search;
 mod setting;
 mod stale;
 
 use crate::isolate::logs::Logs;
-use crate::isolate::product::Product;
 use crate::isolate::programs::find_program;
 use crate::isolate::source::{Source, inner_path};
 use crate::isolate::supervisor::{Clock, Supervisor};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use builder::{Build, Builder, Failed};
 use clap::ValueEnum;
 pub use factor::Factor;
@@ -21,11 +21,9 @@ use moth_report::wording::{in_words, label};
 use moth_report::{Arm, Artifact, Report, Variation, Verdict};
 use search::{Diagnosis, Finding, Search};
 use setting::{Series, Zone};
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use walkdir::WalkDir;
 
 #[derive(Clone)]
 pub struct Options {
@@ -67,7 +65,7 @@ pub fn test(options: &Options) -> Result<Report> {
     };
     let mut report = Report::new("repro", Verdict::Same, format!("{} is reproducible.", artifact.display()));
     match &options.published {
-        Some(published) => compare_with_published(&builder, published, &mut report)?,
+        Some(published) => published::compare(&builder, published, &mut report)?,
         None => compare_builds(&builder, &mut report)?,
     }
     describe(&builder, &mut report);
@@ -131,64 +129,6 @@ fn look_with_fewer(
         }
     }
     Err(breakage)
-}
-
-/// Nothing is varied unless the two differ: a rebuilder repeats the distributor's circumstances on purpose.
-fn compare_with_published(builder: &Builder, path: &Path, report: &mut Report) -> Result<()> {
-    let (name, published_name) = (builder.artifact.display().to_string(), label(path));
-    let published = Product::keep(path, builder.supervisor.store()).context("the published artifact")?;
-    let build = first_build(builder, plain_series(builder))?;
-    refuse_use_of_published(builder, &published, &published_name)?;
-    let comparison = published.compare("the published one", &build.product, "the rebuilt one")?;
-    let chain = [("published", published.artifact(&published_name)), ("rebuilt", build.product.artifact(&name))];
-    if comparison.verdict == Verdict::Same {
-        report.headline = format!("{name} rebuilds to the published {published_name}.");
-        report.shown.push(format!("One build, with nothing varied, gave the bytes of {published_name}."));
-        report.results.push(build.product.artifact(&name));
-    } else {
-        // What the build is sensitive to is where the distributor's circumstances may have been others.
-        let mut own = Report::new("repro", Verdict::Same, "");
-        let note = match compare_builds(builder, &mut own) {
-            Ok(()) if own.verdict == Verdict::Same => {
-                "The build is reproducible here, so the published one came from another source, command or tool.".into()
-            }
-            Ok(()) => own.headline,
-            Err(error) => format!("Whether the build is reproducible could not be told: {error:#}"),
-        };
-        report.notes.push(note);
-        if own.causes.contains(&Factor::Path.name()) {
-            report.notes.push("Name the folder in which the published one was built with --at.".into());
-        }
-        (report.causes, report.varied, report.not_varied) = (own.causes, own.varied, own.not_varied);
-        report.verdict = Verdict::Different;
-        report.headline = format!("{name} does not rebuild to the published {published_name}.");
-    }
-    report.chain = chain.map(|(name, step)| Arm { name: name.to_owned(), steps: vec![step] }).into();
-    report.comparisons.push(comparison);
-    Ok(())
-}
-
-/// A build that copies the published artifact, or an older result with the same bytes, has rebuilt nothing.
-fn refuse_use_of_published(builder: &Builder, published: &Product, name: &str) -> Result<()> {
-    // One that came through a pipe has no path.
-    let original = builder.options.published.as_ref().and_then(|path| path.canonicalize().ok());
-    let seen = builder.seen.borrow();
-    let reads_original =
-        original.is_some_and(|original| seen.base.files_read().any(|path| path.starts_with(&original)));
-    let size = |path: &Path| path.symlink_metadata().ok().filter(|it| it.is_file()).map_or(0, |it| it.len());
-    let by_size = BTreeSet::from_iter(seen.base.files_read().map(|path| (size(path), path)));
-    let has_copy = |file: &Path| {
-        let (size, bytes) = (size(file), std::fs::read(file).ok());
-        let mut candidates = by_size.range((size, Path::new(""))..).take_while(|other| other.0 == size);
-        candidates.any(|other| std::fs::read(other.1).ok() == bytes)
-    };
-    let mut files = WalkDir::new(&published.path).into_iter().flatten().filter(|file| size(file.path()) > 0);
-    let reads_copy = published.size() > 0 && files.all(|file| has_copy(file.path()));
-    ensure!(
-        !reads_original && !reads_copy,
-        "the build read the published {name}, or a copy of it, so it has rebuilt nothing"
-    );
-    Ok(())
 }
 
 fn plain_series(builder: &Builder) -> Series {

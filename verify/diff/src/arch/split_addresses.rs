@@ -12,14 +12,17 @@
 
 use super::machine::{Code, Flow, Reference};
 use super::risc::{self, Address, Location, Reader, Word};
+use std::rc::Rc;
 
 /// More than any compiler keeps alive at once.
 const MOST_TRACKED: usize = 64;
-/// How many upper parts may be carried along branches, for each word of the code. Past that, addresses show as changed.
-const MOST_CARRIED: usize = 16;
+/// How many upper parts may be copied or compared where paths part and join: for each word, and for a whole function.
+/// Past that, addresses show as changed.
+const ROOM_OF_WORD: usize = 32;
+const MOST_ROOM: usize = 1 << 20;
 
-/// Where upper parts lie, each known by the index of the word that made it.
-type State = Vec<(Location, usize)>;
+/// Where upper parts lie, each known by the index of the word that made it. Paths share one until they change it.
+type State = Rc<Vec<(Location, usize)>>;
 
 struct Tracer<'a> {
     code: Code<'a>,
@@ -36,29 +39,25 @@ struct Tracer<'a> {
     /// Pairs of words that make the same upper part on two paths that join.
     twins: Vec<(usize, usize)>,
     found: Vec<Option<Reference>>,
-    /// How many more upper parts may be carried along branches.
+    /// How many more upper parts may be copied or compared.
     room: usize,
 }
 
 pub fn find(code: Code, read: Reader) -> Vec<(usize, Reference)> {
     let words: Vec<_> = risc::words(code, read).collect();
     let count = words.len();
-    let (waiting, after_calls, hidden_edge, twins) = Default::default();
-    let (is_target, is_visited) = (vec![false; count], vec![false; count]);
-    let (entered_with, found) = (vec![State::new(); count], vec![None; count]);
-    let room = MOST_CARRIED * count;
     let mut tracer = Tracer {
         code,
         words,
-        is_target,
-        is_visited,
-        entered_with,
-        waiting,
-        after_calls,
-        hidden_edge,
-        twins,
-        found,
-        room,
+        is_target: vec![false; count],
+        is_visited: vec![false; count],
+        entered_with: vec![State::default(); count],
+        waiting: Vec::new(),
+        after_calls: Vec::new(),
+        hidden_edge: Default::default(),
+        twins: Vec::new(),
+        found: vec![None; count],
+        room: MOST_ROOM.min(ROOM_OF_WORD * count),
     };
     for index in 0..count {
         if let Some(target) = tracer.target_of(index) {
@@ -91,7 +90,6 @@ impl Tracer<'_> {
                 return self.join(index, &state);
             }
             if self.is_target[index] {
-                self.carry(&mut state);
                 if follows_call {
                     return self.after_calls.push((index, state));
                 }
@@ -107,24 +105,25 @@ impl Tracer<'_> {
                     self.hidden_edge = (word.flow == Flow::IndirectJump, state.clone());
                 }
             }
-            let falls_through = word.flow.falls_through();
-            if let Some(target) = self.target_of(index) {
-                self.carry(&mut state);
-                self.waiting.push((target, state.clone()));
-            }
-            if !falls_through {
+            self.waiting.extend(self.target_of(index).map(|target| (target, state.clone())));
+            if !word.flow.falls_through() {
                 return;
             }
         }
     }
 
-    fn carry(&mut self, state: &mut State) {
-        state.truncate(self.room);
-        self.room -= state.len();
+    /// As much of the state as there is still room for.
+    fn afford<'s>(&mut self, state: &'s State) -> &'s [(Location, usize)] {
+        let count = state.len().min(self.room);
+        self.room -= count;
+        &state[..count]
     }
 
     fn join(&mut self, index: usize, state: &State) {
-        for &(location, high) in state {
+        if Rc::ptr_eq(state, &self.entered_with[index]) {
+            return;
+        }
+        for &(location, high) in self.afford(state) {
             let twin = held_in(&self.entered_with[index], location).filter(|&twin| twin != high);
             self.twins.extend(twin.filter(|&twin| self.upper(twin) == self.upper(high)).map(|twin| (high, twin)));
         }
@@ -147,18 +146,28 @@ impl Tracer<'_> {
             self.found[high].get_or_insert(Reference { target, guessed, followed: word.follows });
         }
         let moved = word.moves.map(|copy| copy.map(|(to, from)| (to, held_in(state, from))));
+        let (clobbers, address) = (word.clobbers, word.address);
         let is_overwritten = |location: Location| {
-            matches!(location, Location::Register(register) if word.clobbers >> register & 1 == 1)
+            matches!(location, Location::Register(register) if clobbers >> register & 1 == 1)
                 || moved.iter().flatten().any(|(to, _)| *to == location)
         };
+        let made = match address {
+            Address::High { register, .. } => Some((Location::Register(register), index)),
+            _ => None,
+        };
+        let mut added = moved.iter().flatten().filter_map(|&(to, high)| Some((to, high?))).chain(made).peekable();
+        if added.peek().is_none() && !state.iter().any(|&(location, _)| is_overwritten(location)) {
+            return;
+        }
+        if Rc::strong_count(state) > 1 {
+            *state = Rc::new(self.afford(state).to_vec());
+        }
+        let state = Rc::make_mut(state);
         state.retain(|&(location, _)| !is_overwritten(location));
         if state.len() >= MOST_TRACKED {
             state.drain(..=state.len() - MOST_TRACKED);
         }
-        state.extend(moved.into_iter().flatten().filter_map(|(to, high)| Some((to, high?))));
-        if let Address::High { register, .. } = word.address {
-            state.push((Location::Register(register), index));
-        }
+        state.extend(added);
     }
 
     fn finish(mut self) -> Vec<(usize, Reference)> {

@@ -43,12 +43,10 @@ fn explain(context: &mut Context, a: &[u8], b: &[u8]) -> Comparison {
     let methods = [a, b].map(Method::of);
     let is_compressed = methods != [None; 2];
     let archives = [a, b].map(|bytes| if is_compressed { None } else { formats::open(bytes) });
-    // Whatever opens a file by its path expects one format there, so another is no mere packing.
-    let [old, new] = [0, 1].map(|side| {
+    let formats = [0, 1].map(|side| {
         methods[side].map(Method::name).or(archives[side].as_ref().map(|it| it.format)).unwrap_or("uncompressed")
     });
-    let reformatted = (context.is_one_path && old != new)
-        .then(|| Change::new(Kind::File, Action::Changed, "(format)".to_owned(), format!("{old} became {new}")));
+    let reformatted = other_format(formats).filter(|_| context.is_one_path);
     let opened = match &archives {
         [None, None] if !is_compressed => return as_bytes(Vec::new()),
         _ if context.depth > MOST_LAYERS => {
@@ -66,4 +64,9 @@ fn explain(context: &mut Context, a: &[u8], b: &[u8]) -> Comparison {
         }
         Err(notes) => as_bytes(notes),
     }
+}
+
+/// Whatever opens a file by its path expects one format there, so another is no mere packing.
+fn other_format([old, new]: [&str; 2]) -> Option<Change> {
+    (old != new).then(|| Change::new(Kind::File, Action::Changed, "(format)".to_owned(), format!("{old} became {new}")))
 }

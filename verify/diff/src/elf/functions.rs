@@ -1,8 +1,7 @@
 //! Finds the functions that have no symbol: from unwind data, and then from the targets of calls.
 
 use crate::arch::Machine;
-use crate::image::{Extent, Image, Role, Section, Table};
-use gimli::{BaseAddresses, CieOrFde, EhFrame, LittleEndian, UnwindSection};
+use crate::image::{Extent, Image, Role, Section, unwind};
 use goblin::elf::Elf;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -13,9 +12,10 @@ pub fn complete(elf: &Elf, machine: &Machine, image: &mut Image, mut extents: Ve
     for label in extents.extract_if(.., |extent| extent.range.is_empty()) {
         starts.entry(label.range.start).or_insert(label.name);
     }
-    let pointer = sections(image, Role::Code).find_map(|code| (machine.global_pointer)(image.code(code.range.clone())));
+    let pointer =
+        image.sections_with(Role::Code).find_map(|code| (machine.global_pointer)(image.code(code.range.clone())));
     image.global_pointer = pointer;
-    let tables: Vec<_> = sections(image, Role::Stubs).map(|table| table.range.clone()).collect();
+    let tables: Vec<_> = image.sections_with(Role::Stubs).map(|table| table.range.clone()).collect();
     join_addresses(machine, image, &tables);
 
     let mut extents = image.disjoint(extents);
@@ -64,14 +64,10 @@ fn covering(extents: &[Extent], position: usize) -> Option<&Extent> {
         .filter(|extent| extent.range.start <= position)
 }
 
-fn sections<'a>(image: &'a Image, role: Role) -> impl Iterator<Item = &'a Section> {
-    image.sections.iter().filter(move |section| section.role == role)
-}
-
 /// Each entry of a procedure linkage table takes the name of the slot that it jumps through.
 fn stubs(machine: &Machine, image: &Image, named: &[Extent]) -> Vec<Extent> {
     let mut stubs = Vec::new();
-    for Section { range, .. } in sections(image, Role::Stubs) {
+    for Section { range, .. } in image.sections_with(Role::Stubs) {
         let size = (machine.stub_size)(&image.bytes[range.clone()]);
         // A table without an opening has only whole entries.
         let first = range.start + if range.len().is_multiple_of(size) { 0 } else { machine.stub_header_size };
@@ -87,28 +83,15 @@ fn stubs(machine: &Machine, image: &Image, named: &[Extent]) -> Vec<Extent> {
     stubs
 }
 
-/// The code that each entry of the unwind table describes, up to the first entry that does not parse.
+/// The code that each entry of the unwind table describes.
 fn unwound(image: &Image) -> impl Iterator<Item = Range<usize>> {
-    let mut ranges = Vec::new();
-    for section in sections(image, Role::Table(Table::Unwind)) {
-        let table = EhFrame::new(&image.bytes[section.range.clone()], LittleEndian);
-        let bases = BaseAddresses::default().set_eh_frame(section.address.unwrap_or(0));
-        let mut entries = table.entries(&bases);
-        while let Ok(Some(entry)) = entries.next() {
-            if let CieOrFde::Fde(partial) = entry
-                && let Ok(function) = partial.parse(EhFrame::cie_from_offset)
-                && let Some(start) = image.position_of(function.initial_address())
-            {
-                ranges.push(start..start.saturating_add(function.len() as usize));
-            }
-        }
-    }
-    ranges.into_iter().filter(|range| image.section_at(range.start).is_some_and(|section| section.role == Role::Code))
+    let ranges = unwind::entries(image).filter_map(|entry| entry.function(image));
+    ranges.filter(|range| image.section_at(range.start).is_some_and(|section| section.role == Role::Code))
 }
 
 fn uncovered_code(image: &Image, extents: &[Extent]) -> Vec<Range<usize>> {
     let mut gaps = Vec::new();
-    for section in sections(image, Role::Code) {
+    for section in image.sections_with(Role::Code) {
         let mut at = section.range.start;
         let inside = &extents[extents.partition_point(|extent| extent.range.start < at)..];
         for extent in inside.iter().take_while(|extent| extent.range.start < section.range.end) {

@@ -1,6 +1,7 @@
 //! Reads what a file offers to a linker or loader and asks of it: its exports and imports, with their versions.
 
-use super::{names::Names, object, segments::offset_of};
+use super::loading::{dynamic_value, offset_of};
+use super::{names::Names, object};
 use crate::bytes::number;
 use crate::image::{Image, Role, Symbol};
 use crate::sorting;
@@ -18,8 +19,10 @@ pub fn symbols(elf: &Elf, image: &Image) -> BTreeMap<String, Vec<Symbol>> {
     };
     let (versions, addresses) = (Versions::read(elf, &image.bytes), object::section_addresses(elf));
     let groups = object::groups(elf, &image.bytes);
+    let needless = object::needless_import(elf, &image.bytes);
+    let is_linked = |(index, symbol): &(usize, Sym)| symbol.st_bind() != STB_LOCAL && Some(*index) != needless;
     let mut symbols = BTreeMap::<String, Vec<Symbol>>::new();
-    for (index, symbol) in table.iter().enumerate().filter(|(_, symbol)| symbol.st_bind() != STB_LOCAL) {
+    for (index, symbol) in table.iter().enumerate().filter(is_linked) {
         let is_placed = !object::is_undefined(&symbol) && symbol.st_shndx != SHN_ABS as usize;
         let address = match elf.is_object_file() {
             true => object::symbol_address(index, &symbol, &addresses),
@@ -64,11 +67,10 @@ struct Versions<'a> {
 impl<'a> Versions<'a> {
     fn read(elf: &Elf, bytes: &'a [u8]) -> Versions<'a> {
         use goblin::elf::dynamic::{DT_VERDEF, DT_VERNEED, DT_VERSYM};
-        let Some(dynamic) = elf.dynamic.as_ref().filter(|_| elf.little_endian) else { return Versions::default() };
-        let table = |tag| {
-            let entry = dynamic.dyns.iter().find(|entry| entry.d_tag == tag)?;
-            bytes.get(offset_of(elf, entry.d_val)? as usize..)
-        };
+        if !elf.little_endian {
+            return Versions::default();
+        }
+        let table = |tag| bytes.get(offset_of(elf, dynamic_value(elf, tag)?)? as usize..);
         let strings = Names::dynamic(elf, bytes);
         let name = |record: &[u8], field| strings.get(number(record, field, 4) as usize).unwrap_or_default();
         let defined = records(table(DT_VERDEF), 16)

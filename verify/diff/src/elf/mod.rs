@@ -4,6 +4,7 @@ mod code_end;
 mod functions;
 mod go;
 mod linkage;
+mod loading;
 mod names;
 mod object;
 mod references;
@@ -33,7 +34,8 @@ fn image<'a>(elf: &Elf, bytes: &'a [u8], view: &View, chunk_size: usize) -> Imag
     let mut notes = Vec::new();
     let mut image = Image::with_sections(bytes, sections::read(elf, bytes, view.by_segments, &mut notes), chunk_size);
     image.notes = notes;
-    image.segments = segments::read(elf);
+    image.segments = loading::segments(elf);
+    image.section_flags = sections::flags(elf, bytes);
     image.machine = arch::of(elf);
     image.is_object = elf.is_object_file();
     image.fixed_addresses = elf.header.e_type != header::ET_DYN;

@@ -37,6 +37,14 @@ pub fn is_undefined(symbol: &Sym) -> bool {
     [SHN_UNDEF, SHN_COMMON].contains(&(symbol.st_shndx as u32))
 }
 
+/// gcc imports the linker's own table even where no relocation uses it, and `strip` removes that import. Its index.
+pub fn needless_import(elf: &Elf, bytes: &[u8]) -> Option<usize> {
+    let names = Names::of_symbols(elf, bytes);
+    let table = elf.syms.iter().position(|it| it.st_shndx == 0 && names.bytes(it.st_name) == b"_GLOBAL_OFFSET_TABLE_");
+    let mut relocations = elf.shdr_relocs.iter().flat_map(|(_, table)| table.iter()).take(bytes.len() / 8);
+    table.filter(|&index| elf.is_object_file() && !relocations.any(|relocation| relocation.r_sym == index))
+}
+
 pub fn symbol_address(index: usize, symbol: &Sym, section_addresses: &[u64]) -> u64 {
     if is_undefined(symbol) {
         return IMPORTS_BASE + (index * IMPORT_SIZE) as u64;

@@ -93,7 +93,7 @@ fn relocated(elf: &Elf, kinds: &DynamicRelocations, image: &Image) -> Vec<Pointe
     let mut pointers: Vec<_> = elf.dynrelas.iter().chain(elf.pltrelocs.iter()).filter_map(pointer).collect();
     // A slot of the global offset table holds the address of the dynamic table, with no relocation.
     if let Some(address) = image.section_named(".dynamic").and_then(|table| table.address).map(u64::to_le_bytes) {
-        for section in image.sections.iter().filter(|section| section.role == Role::Variables) {
+        for section in image.sections_with(Role::Variables) {
             let slots =
                 memchr::memmem::find_iter(&image.bytes[section.range.clone()], &address).filter(|at| at % 8 == 0);
             pointers.extend(slots.map(|at| stored_pointer(image, section.range.start + at, true)));
@@ -121,7 +121,7 @@ fn stored_pointer(image: &Image, position: usize, guessed: bool) -> Pointer {
 fn packed(image: &Image) -> Vec<Pointer> {
     let mut places = Vec::new();
     let mut next = 0u64;
-    for section in image.sections.iter().filter(|section| section.role == Role::Table(Table::PackedRelocations)) {
+    for section in image.sections_with(Role::Table(Table::PackedRelocations)) {
         for word in image.bytes[section.range.clone()].chunks_exact(8).map(|word| number(word, 0, 8)) {
             let (base, bits, count) = if word & 1 == 0 { (word, 1, 1) } else { (next, word >> 1, 63) };
             let set = (0..count).filter(|bit| bits >> bit & 1 == 1);

@@ -2,8 +2,7 @@
 //!
 //! The headers and the gaps become sections too. A file without section headers gets sections from its segments.
 
-use super::segments::{self, offset_of};
-use super::{names::Names, object};
+use super::{loading::offset_of, names::Names, object, segments};
 use crate::arch;
 use crate::image::{Role, Section, TRAILING, Table};
 use crate::sorting;
@@ -129,6 +128,28 @@ fn from_section_headers(elf: &Elf, bytes: &[u8]) -> Vec<Section> {
         }
     }
     sections
+}
+
+/// What an object's sections ask of a linker, in words, by name. Empty ones count: one says if the stack may be run.
+pub fn flags(elf: &Elf, bytes: &[u8]) -> BTreeMap<String, Vec<String>> {
+    let names = Names::of_sections(elf, bytes);
+    let mut flags = BTreeMap::<String, Vec<String>>::new();
+    for header in elf.section_headers.iter().filter(|_| elf.is_object_file()) {
+        let name = names.get(header.sh_name).unwrap_or_default();
+        if header.is_alloc() || !matches!(role(&name, header, true), Role::Table(_)) {
+            // Assemblers differ on the type of unwind data, and linkers take both.
+            let kind = if name == ".eh_frame" { SHT_PROGBITS } else { header.sh_type };
+            let mut words = format!("{} with flags {:#x}", sht_to_str(kind), header.sh_flags);
+            if header.sh_flags & u64::from(SHF_MERGE) != 0 {
+                words += &format!(" and entries of size {}", header.sh_entsize);
+            }
+            flags.entry(name).or_default().push(words);
+        }
+    }
+    if elf.is_object_file() {
+        flags.entry(".note.GNU-stack".to_owned()).or_insert(vec!["absent".to_owned()]);
+    }
+    flags
 }
 
 fn role(name: &str, header: &SectionHeader, is_object: bool) -> Role {

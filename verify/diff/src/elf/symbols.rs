@@ -21,11 +21,12 @@ pub fn extents(elf: &Elf, image: &Image, view: &View) -> (Vec<Extent>, Vec<Exten
     };
     let (mut extents, mut set_aside) = (Vec::new(), Vec::new());
     let addresses = object::section_addresses(elf);
+    let needless = object::needless_import(elf, &image.bytes);
     let dynamic_names = Names::dynamic(elf, &image.bytes);
     for (table, names, may_be_stripped) in
         [(&elf.syms, Names::of_symbols(elf, &image.bytes), true), (&elf.dynsyms, dynamic_names, false)]
     {
-        for (index, symbol) in table.iter().enumerate() {
+        for (index, symbol) in table.iter().enumerate().filter(|&(index, _)| Some(index) != needless) {
             let Some(name) = names.get(symbol.st_name) else { continue };
             let is_stripped = may_be_stripped && view.stripped.contains(names.bytes(symbol.st_name));
             let list = if is_stripped { &mut set_aside } else { &mut extents };

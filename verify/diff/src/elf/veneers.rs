@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 /// What is left of the veneers is padding, and so their symbols leave the `extents`.
 pub fn undo(machine: &Machine, image: &mut Image, extents: &mut Vec<Extent>) {
-    let code = image.sections.iter().filter(|section| section.role == Role::Code);
+    let code = image.sections_with(Role::Code);
     let blocks = Vec::from_iter(code.flat_map(|section| (machine.veneers)(image.code(section.range.clone()))));
     let (mut emptied, mut count) = (FxHashSet::default(), 0);
     for block in blocks {

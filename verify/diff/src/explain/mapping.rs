@@ -5,8 +5,20 @@ use moth_report::comparison::{Action, Change, Kind};
 use moth_report::wording::in_words;
 use std::{collections::BTreeMap, ops::Range};
 
+pub fn changes(a: &Image, b: &Image) -> impl Iterator<Item = Change> {
+    in_other_segments(a, b).into_iter().chain(with_other_flags(a, b))
+}
+
+/// An object has no segments yet: the flags of its sections decide them.
+fn with_other_flags(a: &Image, b: &Image) -> impl Iterator<Item = Change> {
+    a.section_flags.iter().filter_map(|(name, old)| {
+        let (old, new) = old.iter().zip(b.section_flags.get(name)?).find(|(old, new)| old != new)?;
+        Some(Change::new(Kind::Header, Action::Changed, format!("flags of {name}"), format!("{old} became {new}")))
+    })
+}
+
 /// The sections of both files that lie in other segments now. Those that changed alike are told together.
-pub fn changes(a: &Image, b: &Image) -> Vec<Change> {
+fn in_other_segments(a: &Image, b: &Image) -> Vec<Change> {
     let mut names = BTreeMap::<String, Vec<&str>>::new();
     for old in a.sections.iter().filter(|section| section.role != Role::Gap) {
         let is_first = a.section_named(&old.name).is_some_and(|first| first.range == old.range);

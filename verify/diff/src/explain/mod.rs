@@ -3,12 +3,13 @@
 pub mod causes;
 mod linkage;
 pub mod listing;
+mod loaded_tables;
 mod mapping;
 mod ranking;
 mod region;
 pub mod tally;
 
-use super::image::{Image, Piece, Role, Section, Table};
+use super::image::{Image, Piece, Role};
 use super::items::{self, Form, Item};
 use super::matching::address_map::AddressMap;
 use super::matching::pairing::{Pairing, stem};
@@ -18,6 +19,7 @@ use causes::Causes;
 use moth_report::comparison::{Action, Change, Comparison, Hunk, Kind, Row};
 use moth_report::wording::plural;
 use region::{Part, Region};
+use rustc_hash::FxHashSet;
 use tally::{Class, Tally};
 
 // A report shows this much in detail, and counts the rest.
@@ -36,23 +38,9 @@ const MOST_HUNKS_IN_ORDER: usize = 6;
 pub fn explain(a: &Image, b: &Image, guide: Option<&Image>) -> Comparison {
     let pairing = Pairing::new(a, b);
     let address_map = AddressMap::new(&pairing);
-    let found = Explainer::new(&address_map, guide, false).run();
-    let is_unexplained = |table: &Change| {
-        let section = a.section_named(&table.name).or(b.section_named(&table.name));
-        section.is_some_and(|section| acts_by_itself(section, &address_map))
-    };
-    if found.changes.is_empty() && found.tables.iter().any(is_unexplained) {
-        return Explainer::new(&address_map, guide, true).run();
-    }
-    found
-}
-
-/// Whether this is a table that is read at run time, and that no move could have changed. Relocations are compared by
-/// what they refer to, so for them a move is no excuse.
-fn acts_by_itself(section: &Section, address_map: &AddressMap) -> bool {
-    let Role::Table(table) = section.role else { return false };
-    let may_follow_move = address_map.code_or_data_shifted && table != Table::Relocations;
-    section.address.is_some() && !may_follow_move && !causes::is_build_id(&section.name)
+    let found = Explainer::new(&address_map, guide, FxHashSet::default()).run();
+    let real_tables = loaded_tables::unexplained(&found, &address_map);
+    if real_tables.is_empty() { found } else { Explainer::new(&address_map, guide, real_tables).run() }
 }
 
 struct Explainer<'a> {
@@ -64,13 +52,13 @@ struct Explainer<'a> {
     /// One change for all the `FILE:LINE:COLUMN` strings whose lines differ.
     positions: Change,
     rows_left: usize,
-    /// Whether a change in a table that is read at run time is a real change.
-    tables_count: bool,
+    /// The names of the tables in which a change is a real one.
+    real_tables: FxHashSet<String>,
     found: Comparison,
 }
 
 impl<'a> Explainer<'a> {
-    fn new(address_map: &'a AddressMap, guide: Option<&'a Image>, tables_count: bool) -> Explainer<'a> {
+    fn new(address_map: &'a AddressMap, guide: Option<&'a Image>, real_tables: FxHashSet<String>) -> Explainer<'a> {
         let images = [address_map.pairing.a, address_map.pairing.b];
         Explainer {
             images,
@@ -80,7 +68,7 @@ impl<'a> Explainer<'a> {
             causes: Causes::default(),
             positions: Change::new(Kind::SourcePositions, Action::Changed, String::new(), String::new()),
             rows_left: MOST_ROWS,
-            tables_count,
+            real_tables,
             found: Comparison::default(),
         }
     }
@@ -103,8 +91,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn kind(&self, image: &Image, piece: &Piece) -> Kind {
-        let counts = self.tables_count && acts_by_itself(&image.sections[piece.section], self.address_map);
-        if counts { Kind::Header } else { image.kind(piece) }
+        if self.real_tables.contains(&image.sections[piece.section].name) { Kind::Header } else { image.kind(piece) }
     }
 
     fn compare(&mut self, i: usize, j: usize) {

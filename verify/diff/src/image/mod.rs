@@ -4,6 +4,7 @@
 //! the file's end.
 
 mod section;
+pub mod unwind;
 
 use super::arch::{Code, Instruction, Machine, Program, Reference};
 use crate::sorting;
@@ -19,6 +20,8 @@ pub struct Image<'a> {
     /// In order of position, with no gaps.
     pub sections: Vec<Section>,
     pub segments: Vec<Segment>,
+    /// In an object, the type and flags of the sections of each name, in words.
+    pub section_flags: BTreeMap<String, Vec<String>>,
     pub pieces: Vec<Piece>,
     /// The fields in data that hold an address, in order of position.
     pub pointers: Vec<Pointer>,
@@ -194,6 +197,10 @@ impl<'a> Image<'a> {
 
     pub fn section_named(&self, name: &str) -> Option<&Section> {
         self.by_name.get(name).map(|&index| &self.sections[index])
+    }
+
+    pub fn sections_with(&self, role: Role) -> impl Iterator<Item = &Section> {
+        self.sections.iter().filter(move |section| section.role == role)
     }
 
     pub fn section_name(&self, offset: usize) -> &str {

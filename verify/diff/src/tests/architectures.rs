@@ -80,3 +80,20 @@ fn any_word_is_decoded_and_listed() {
         assert!(compare(&a, &b).changes.iter().any(|change| change.kind == Kind::Function));
     }
 }
+
+#[test]
+fn many_upper_parts_are_followed_through_many_branches() {
+    if is_installed(COMPILERS[0]) {
+        let [a, b] = [8, 8200].map(|gap| {
+            let source = format!(
+                ".globl main; .type main, %function; .type n, %object
+                main: adrp x0, n; .set at, 0; .rept 60; str x0, [sp, at]; .set at, at + 8; .endr
+                .rept 2000; b.eq . + 4; .endr; ldr x1, [sp, 472]; ldr x0, [x1, :lo12:n]; ret; .size main, . - main
+                .bss; .p2align 3; .zero {gap}; n: .zero 8; .size n, 8\n"
+            );
+            build(&format!("{} -x assembler source.c", COMPILERS[0]), &source)
+        });
+        let found = compare(&a, &b);
+        assert!(found.has_same_functions(), "{found}");
+    }
+}

@@ -151,3 +151,45 @@ fn an_unwind_entry_that_loses_its_handlers_has_changed() {
         assert_eq!(names(&found, Kind::Header, Action::Changed), [".eh_frame"], "{found}");
     }
 }
+
+#[test]
+fn a_move_is_no_excuse_for_other_unwind_rules() {
+    for compiler in ["gcc", AARCH64, RISCV].into_iter().filter(|compiler| is_installed(compiler)) {
+        let link = |shift: usize, version: &str, rule: &str, pad: usize| {
+            let source = format!(
+                ".rept {shift}; nop; .endr; .globl main; .type main, %function
+                main: .cfi_startproc; .cfi_lsda 0x1b, sites; nop; {rule}; ret; .cfi_endproc; .size main, . - main
+                .section .gcc_except_table, \"a\"; sites: .byte 0xff, 0xff, 1, 4, 0, 1, {pad}, 0
+                .data; .string \"{version}\"\n"
+            );
+            build(&format!("{compiler} -z noexecstack -x assembler source.c"), &source)
+        };
+        let a = link(0, "1.0", ".cfi_def_cfa_offset 16", 1);
+        for version in ["1.0", "1.0.1"] {
+            let found = compare(&a, &link(16, version, ".cfi_def_cfa_offset 16", 1));
+            assert!(found.has_same_code(), "{found}");
+            for (rule, pad, table) in [
+                (".cfi_def_cfa_offset 32", 1, ".eh_frame"),
+                (".cfi_def_cfa_offset 16; .cfi_personality 0x1b, sites", 1, ".eh_frame"),
+                (".cfi_def_cfa_offset 16", 0, ".gcc_except_table"),
+            ] {
+                let found = compare(&a, &link(16, version, rule, pad));
+                assert!(names(&found, Kind::Header, Action::Changed).contains(&table), "{rule}: {found}");
+            }
+        }
+    }
+}
+
+#[test]
+fn handlers_may_be_linked_in_another_order() {
+    let source = "void g(); void F() { try { g(); } catch (int) { for (int i = 0; i < N; i++) g(); } }
+        #if N == 2\nvoid g() { throw 1; } int main() {}\n#endif";
+    for flags in ["", "-s", "-fno-pie -no-pie"].into_iter().filter(|_| is_installed("g++")) {
+        let [a, b] = ["2.o 3.o", "3.o 2.o"].map(|order| {
+            let compile = format!("for n in 2 3; do g++ {flags} -DF=f$n -DN=$n -c source.c -o $n.o; done");
+            build(&format!("{compile}; g++ {flags} {order}"), source)
+        });
+        let found = compare(&a, &b);
+        assert!(found.has_same_code(), "{flags}: {found}");
+    }
+}

@@ -105,3 +105,32 @@ fn a_linker_may_delete_no_ops_and_nothing_else() {
         }
     }
 }
+
+#[test]
+fn a_section_with_other_flags_is_not_the_same_code() {
+    if is_installed("gcc") {
+        for (source, words, section) in [
+            (".section keys, \"X\"; .long 1", ["a", "aw"], "keys"),
+            (".section keys, \"aw\", @X; .quad 1", ["progbits", "init_array"], "keys"),
+            (".section .note.GNU-stack, \"X\"", ["", "x"], ".note.GNU-stack"),
+            (".section X", [".note.GNU-stack", ".note.other"], ".note.GNU-stack"),
+        ] {
+            let [a, b] = [0, 1].map(|side| {
+                let source = format!(".data; .long {side}; {}\n", source.replace('X', words[side]));
+                build("gcc -c -x assembler source.c", &source)
+            });
+            let found = compare(&a, &b);
+            assert!(!found.has_same_code() && found.to_string().contains(&format!("flags of {section}")), "{found}");
+        }
+    }
+}
+
+#[test]
+fn a_stripped_object_has_the_same_code() {
+    if is_installed("gcc") {
+        let (command, source) = ("gcc -fPIC -g -c source.c", "extern int n; int f(void) { return n; }");
+        let stripped = build(&format!("{command}; strip --strip-unneeded source.o"), source);
+        let found = compare(&build(command, source), &stripped);
+        assert!(found.has_same_code() && causes(&found) == ["stripping"], "{found}");
+    }
+}
