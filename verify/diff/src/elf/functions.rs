@@ -1,9 +1,9 @@
 //! Finds the functions that have no symbol: from unwind data, and then from the targets of calls.
 
-use crate::arch::Machine;
+use crate::arch::{Flow, Machine};
 use crate::image::{Extent, Image, Role, Section, unwind};
 use goblin::elf::Elf;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 /// Adds to the symbols' extents until they cover all code.
@@ -43,11 +43,14 @@ pub fn complete(elf: &Elf, machine: &Machine, image: &mut Image, mut extents: Ve
 
 /// Cuts the gaps at each address that their code calls or takes.
 fn discover(image: &Image, gaps: &[Range<usize>], starts: &mut FxHashMap<usize, Option<String>>) -> Vec<Extent> {
-    let callees = gaps.iter().flat_map(|gap| image.decode(gap.clone())).filter_map(|instruction| instruction.callee);
-    for position in callees.filter_map(|address| image.position_of(address)) {
-        starts.entry(position).or_default();
+    let mut taken = FxHashSet::default();
+    for instruction in gaps.iter().flat_map(|gap| image.decode(gap.clone())) {
+        match instruction.callee.and_then(|address| image.position_of(address)) {
+            Some(position) if instruction.flow == Flow::Call => _ = starts.entry(position).or_default(),
+            position => taken.extend(position),
+        }
     }
-    gaps.iter().flat_map(|gap| split(image, gap.clone(), starts)).collect()
+    gaps.iter().flat_map(|gap| split(image, gap.clone(), starts, &taken)).collect()
 }
 
 /// In an object, the relocations have already said what each instruction refers to.
@@ -104,11 +107,20 @@ fn uncovered_code(image: &Image, extents: &[Extent]) -> Vec<Range<usize>> {
     gaps
 }
 
-/// Cuts code at each of the `starts` that is the start of an instruction, and leaves the padding out.
-fn split(image: &Image, gap: Range<usize>, starts: &FxHashMap<usize, Option<String>>) -> Vec<Extent> {
+/// Cuts code at each of the `starts` that is the start of an instruction, and leaves the padding out. A number may only
+/// look like an address, so one that is `taken` starts no function where the code before it runs on.
+fn split(
+    image: &Image,
+    gap: Range<usize>,
+    starts: &FxHashMap<usize, Option<String>>,
+    taken: &FxHashSet<usize>,
+) -> Vec<Extent> {
     let mut functions: Vec<Extent> = Vec::new();
+    let mut runs_on = false;
     for decoded in image.decode(gap) {
-        let start = starts.get(&decoded.range.start);
+        let is_taken = !runs_on && taken.contains(&decoded.range.start);
+        let start = starts.get(&decoded.range.start).or(is_taken.then_some(&None));
+        runs_on = decoded.is_valid && !decoded.is_padding && matches!(decoded.flow, Flow::Next | Flow::Branch);
         match functions.last_mut() {
             _ if decoded.is_padding && start.is_none() => {}
             Some(function) if start.is_none() => function.range.end = decoded.range.end,

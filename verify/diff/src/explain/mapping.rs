@@ -1,6 +1,6 @@
 //! Compares how sections are loaded. The bounds of a segment follow from the layout, but what it holds does not.
 
-use crate::image::{Image, Role, Section, Segment};
+use crate::image::{Image, Role, Section, Segment, Table};
 use moth_report::comparison::{Action, Change, Kind};
 use moth_report::wording::in_words;
 use std::{collections::BTreeMap, ops::Range};
@@ -20,7 +20,7 @@ fn with_other_flags(a: &Image, b: &Image) -> impl Iterator<Item = Change> {
 /// The sections of both files that lie in other segments now. Those that changed alike are told together.
 fn in_other_segments(a: &Image, b: &Image) -> Vec<Change> {
     let mut names = BTreeMap::<String, Vec<&str>>::new();
-    for old in a.sections.iter().filter(|section| section.role != Role::Gap) {
+    for old in a.sections.iter().filter(|section| may_be_used(section)) {
         let is_first = a.section_named(&old.name).is_some_and(|first| first.range == old.range);
         if let Some(new) = b.section_named(&old.name).filter(|_| is_first) {
             let [old_places, new_places] = [places(a, old), places(b, new)];
@@ -32,6 +32,12 @@ fn in_other_segments(a: &Image, b: &Image) -> Vec<Change> {
     let change =
         |(detail, names)| Change::new(Kind::Header, Action::Changed, format!("mapping of {}", in_words(names)), detail);
     names.into_iter().map(change).collect()
+}
+
+/// Go's linker leaves the section headers and their names in a segment, where nothing reads them, and `strip` does not.
+fn may_be_used(section: &Section) -> bool {
+    let is_for_tools = matches!(section.role, Role::Table(Table::Sections | Table::Symbols | Table::Opaque));
+    section.role != Role::Gap && (section.address.is_some() || !is_for_tools)
 }
 
 fn places(image: &Image, section: &Section) -> String {

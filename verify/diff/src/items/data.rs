@@ -48,8 +48,12 @@ fn cut_at_targets(image: &Image, range: Range<usize>, may_pad: bool, items: &mut
     }
 }
 
-/// In a gap between sections, only the zeros are padding.
+/// In a gap between sections, only the zeros are padding. Before code, a linker may fill all of it with traps instead.
 pub fn cut_gap(image: &Image, span: Range<usize>, items: &mut Vec<Item>) {
+    let leads_to_code = image.section_at(span.end).is_some_and(|next| next.role.is_code());
+    if leads_to_code && image.decode(span.clone()).all(|instruction| instruction.is_padding) {
+        return;
+    }
     let content = text::without_trailing_zeros(&image.bytes[span.clone()]);
     let leading = content.iter().take_while(|&&byte| byte == 0).count();
     cut_plain(image, span.start + leading..span.start + content.len(), items);

@@ -11,6 +11,9 @@ use crate::{bytes::hash, items::Item};
 use rustc_hash::FxHashMap;
 use std::{cmp::Reverse, collections::VecDeque};
 
+/// How many matches in a row may have slipped, and be undone.
+const LONGEST_SLIP: usize = 256;
+
 #[derive(Default)]
 pub struct Alignment {
     pub in_order: Vec<Match>,
@@ -59,11 +62,17 @@ pub fn align(pairing: &Pairing, votes: &Votes, (i, j): Match, a_items: &[Item], 
     let b_keys = keys(b, b_items, |j| pairing.backward[j], |y| votes.backward.get(&y).copied().filter(|_| resized));
     let shapes = |items: &[Item]| items.iter().map(|item| item.shape).collect::<Vec<_>>();
     let in_order = sequence::matches(&a_keys, &b_keys);
-    let in_order = sequence::refine(&in_order, &shapes(a_items), &shapes(b_items), sequence::matches);
+    let mut in_order = sequence::refine(&in_order, &shapes(a_items), &shapes(b_items), sequence::matches);
 
     let (mut a_free, mut b_free) = (vec![true; a_items.len()], vec![true; b_items.len()]);
     for &(i, j) in &in_order {
         (a_free[i], b_free[j]) = (false, false);
+    }
+    if matches!(a.role(piece), Role::Constants | Role::Variables) {
+        for (from, to) in undo_slips(pairing, &mut in_order, a_items, b_items) {
+            a_free[from.0..to.0].fill(false);
+            b_free[from.1..to.1].fill(false);
+        }
     }
     let mut waiting = FxHashMap::<u64, VecDeque<usize>>::default();
     for j in (0..b_items.len()).filter(|&j| b_free[j] && may_move(b, a.role(piece), &b_items[j])) {
@@ -85,6 +94,29 @@ pub fn align(pairing: &Pairing, votes: &Votes, (i, j): Match, a_items: &[Item], 
         }
     }
     Alignment { in_order, reordered }
+}
+
+/// A number that looks like an address cuts data at another place once that has moved. If the data repeats itself, items
+/// are then matched with the wrong repetition. Removes such matches, and gives the two around each stretch of them.
+fn undo_slips(pairing: &Pairing, matches: &mut Vec<Match>, a: &[Item], b: &[Item]) -> Vec<(Match, Match)> {
+    let shift = |(i, j): Match| b[j].range.start.wrapping_sub(a[i].range.start);
+    let is_equal_between = |from: Match, to: Match| {
+        let (old, new) = (a[from.0].range.end..a[to.0].range.start, b[from.1].range.end..b[to.1].range.start);
+        let mut items = a[from.0 + 1..to.0].iter().chain(&b[from.1 + 1..to.1]);
+        pairing.a.bytes[old] == pairing.b.bytes[new] && items.all(|item| item.references().next().is_none())
+    };
+    let (all, mut slips, mut at) = (std::mem::take(matches), Vec::new(), 0);
+    while let Some(&from) = all.get(at) {
+        matches.push(from);
+        at += 1;
+        if let Some(slipped @ 1..) = all[at..].iter().take(LONGEST_SLIP).position(|&to| shift(to) == shift(from))
+            && is_equal_between(from, all[at + slipped])
+        {
+            at += slipped;
+            slips.push((from, all[at]));
+        }
+    }
+    slips
 }
 
 /// Order means nothing among the entries of a symbol table, or among objects that are only reached by address.

@@ -142,3 +142,25 @@ fn cpp_names_are_demangled() {
         assert!(text.contains("call door::open(char const*)@plt"), "{text}");
     }
 }
+
+#[test]
+fn what_strip_does_to_the_layout_changes_no_code() {
+    if is_installed("go") {
+        let command = "mv source.c p.go; GOCACHE=$PWD/cache go build -trimpath -o a.out p.go";
+        let whole = build(command, "package main\nfunc main() {}\n");
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, &whole).unwrap();
+        let found = compare(&whole, &build(&format!("strip {} -o a.out", file.path().display()), ""));
+        assert!(!found.has_changes() && causes(&found) == ["stripping"], "{found}");
+    }
+    if is_installed("gcc") {
+        let [mut whole, stripped] = ["gcc source.c", "gcc source.c; strip a.out"].map(|it| build(it, "int main() {}"));
+        // The code starts the second page. Moth's linker puts traps before it, which `strip` turns into zeros.
+        let segments = goblin::elf::Elf::parse(&whole).unwrap().program_headers;
+        let end = segments.iter().find(|it| it.p_offset == 0).unwrap().file_range().end;
+        whole[end..0x1000].fill(0xcc);
+        assert!(!compare(&whole, &stripped).has_changes());
+        whole[end + 1] = 0xc3;
+        assert!(compare(&whole, &stripped).has_changes());
+    }
+}

@@ -175,3 +175,22 @@ fn section_headers_that_disagree_with_the_segments_are_not_believed() {
         assert!(compare(&a, &b).notes[0].contains("B: its section headers disagree"));
     }
 }
+
+#[test]
+fn a_number_that_looks_like_an_address_changes_nothing() {
+    if is_installed("gcc") {
+        let [a, b] = [1, 17].map(|count| {
+            let source = format!(
+                ".globl _start; _start: call f; call g; .rept {count}; push %rax; .endr; ret
+                f: mov $0x401040, %eax; mov $0x4021a3, %ecx; lea table(%rip), %rdx; ret
+                g: .rept 64; push %rbx; .endr; ret
+                .section .rodata; .rept {count}; .ascii \"ab\"; .endr; .byte 0
+                table: .rept 99; .quad 3; .endr; .string \"the end\"; .string \"of it\"\n"
+            );
+            build("gcc -s -nostdlib -static -x assembler source.c", &source)
+        });
+        let found = compare(&a, &b);
+        let hunks = Vec::from_iter(found.changes.iter().map(|change| (change.kind, change.hunks.len())));
+        assert_eq!(hunks, [(Kind::Function, 1), (Kind::Data, 1)], "{found}");
+    }
+}
