@@ -8,6 +8,7 @@
 //! arch                    all that differs between x86-64, AArch64 and RISC-V
 //! image                   a file as pieces (functions, objects, tables), which hold every byte once
 //! items                   cuts a piece into instructions, strings or entries, and lifts the addresses out of them
+//! unwind                  what the unwind table says of each function
 //! elf, go_object          read a file into an image
 //! matching                pairs the pieces, aligns their items, and so maps addresses from one file to the other
 //! explain                 checks every reference against that map, and reports what is left
@@ -36,6 +37,7 @@ mod sorting;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unwind;
 
 use anyhow::{Context, Result, bail};
 pub use containers::compare_bytes;

@@ -11,7 +11,7 @@ const DIFF: Layers = &[
     &["both", "bytes", "input", "sequence", "sorting", "text"],
     &["arch"],
     &["image"],
-    &["items"],
+    &["items", "unwind"],
     &["elf", "go_object"],
     &["matching"],
     &["explain"],

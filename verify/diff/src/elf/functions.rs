@@ -1,7 +1,8 @@
 //! Finds the functions that have no symbol: from unwind data, and then from the targets of calls.
 
 use crate::arch::{Flow, Machine};
-use crate::image::{Extent, Image, Role, Section, unwind};
+use crate::image::{Extent, Image, Role, Section};
+use crate::unwind;
 use goblin::elf::Elf;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;

@@ -1,9 +1,9 @@
 //! Decides when a change in a table that is read at run time is a real change: when nothing else accounts for it.
 
 use super::causes;
-use crate::image::unwind::{self, Entry};
 use crate::image::{Image, Role, Table};
 use crate::matching::address_map::AddressMap;
+use crate::unwind::{self, Entry};
 use moth_report::comparison::{Change, Comparison};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::LazyCell;

@@ -4,7 +4,6 @@
 //! the file's end.
 
 mod section;
-pub mod unwind;
 
 use super::arch::{Code, Instruction, Machine, Program, Reference};
 use crate::sorting;

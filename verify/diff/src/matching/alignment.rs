@@ -96,7 +96,7 @@ pub fn align(pairing: &Pairing, votes: &Votes, (i, j): Match, a_items: &[Item], 
     Alignment { in_order, reordered }
 }
 
-/// A number that looks like an address cuts data at another place once that has moved. If the data repeats itself, items
+/// A number that looks like an address cuts data at another place once that has moved. If the data repeats, items
 /// are then matched with the wrong repetition. Removes such matches, and gives the two around each stretch of them.
 fn undo_slips(pairing: &Pairing, matches: &mut Vec<Match>, a: &[Item], b: &[Item]) -> Vec<(Match, Match)> {
     let shift = |(i, j): Match| b[j].range.start.wrapping_sub(a[i].range.start);

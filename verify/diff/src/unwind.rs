@@ -1,7 +1,7 @@
 //! Reads the unwind table: which code each entry describes, and what it tells an unwinder to do there.
 
-use super::{Image, Role, Table};
 use crate::bytes::{number, relative};
+use crate::image::{Image, Role, Table};
 use gimli::{BaseAddresses, CallFrameInstruction, CallFrameInstructionIter, CieOrFde, EhFrame};
 use gimli::{EndianSlice, FrameDescriptionEntry, LittleEndian, Pointer, Reader, UnwindSection, Vendor};
 use std::ops::Range;
