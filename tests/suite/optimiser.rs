@@ -164,6 +164,13 @@ fn a_search_is_unrolled_but_a_comparison_is_not() {
 }
 
 #[test]
+fn a_scan_checks_only_its_first_index() {
+    let source = "fn subject(xs: []u8, i: int) -> int { while i < xs.len and xs[i] > 9 { i += 1; } i }";
+    let body = optimised(source);
+    assert!(body.rfind("Check").unwrap() < body.find("Phi").unwrap(), "{body}");
+}
+
+#[test]
 fn a_window_around_a_variable_leaves_no_loop() {
     let source = "fn subject(xs: []int, n: int) -> int {
         let sum = 0;
