@@ -126,6 +126,7 @@ fn past_a_limit_comes_a_refusal() {
         ("char a[2000000000] = {1};", "1 GiB"),
         ("char huge[1L << 31];", "2 GiB"),
         ("void f(void) { char huge[1L << 30]; huge[0] = 1; }", "1 GiB"),
+        ("struct B { char a[900 << 20]; } b; void g(); void f(void) { g(b, b, b); }", "2 GiB"),
     ]);
 }
 
