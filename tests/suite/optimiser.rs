@@ -143,6 +143,35 @@ fn loops_that_branch_convert_count_or_stride_use_vectors() {
 }
 
 #[test]
+fn integers_take_the_narrowest_lanes_that_their_ranges_allow() {
+    for (kind, result, expected) in [
+        ("u8", "if x >= 65 and x <= 90 { x + 32 } else { x }", "Add.I8x16"),
+        ("u8", "x << 2 | y >> 5", "Or.I8x16"),
+        ("u8", "(x + y + 1) >> 1", "Average.I8x16"),
+        ("u8", "min(x + y, 255)", "Minimum.I16x8"),
+        ("u8", "x * y / 255", "MultiplyHigh.I16x8"),
+        ("i16", "x * y >> 15", "MultiplyHighSigned.I16x8"),
+        ("i32", "(b[i] / 3) as int", "MultiplyEvenSigned"),
+        ("u32", "(b[i] % 1000) as int", "MultiplyEven.I64x2"),
+        ("u32", "x << k", "ShiftLeft.I32x4"),
+        ("u32", "(b[i] << 7 | b[i] >> 25) as int", "ShiftRightUnsigned.I32x4"),
+        ("i64", "x as i32 as int * y as i32 as int", "MultiplyEvenSigned"),
+        ("u8", "b[4 * i] as int + b[4 * i + 2] as int", "InterleaveHigh.I32x4"),
+    ] {
+        let body = format!("let x = a[i] as int; let y = b[i] as int; a[i] = ({result}) as {kind};");
+        let head = format!("fn subject(a: []{kind}, b: []{kind}, n: int, k: int)");
+        let code = optimised(&format!("{head} {{ for i in 0..n {{ {body} }} }}"));
+        assert!(code.contains(expected), "`{expected}` in\n{code}");
+    }
+}
+
+#[test]
+fn a_loop_that_reads_what_it_has_just_written_is_unrolled_instead() {
+    let source = "fn subject(a: *[999]u32) { for i in 2..999 { (*a)[i] = (*a)[i - 2] << 3; } }";
+    assert!(optimised(source).matches("Store.I32.").count() > 1);
+}
+
+#[test]
 fn a_loop_of_known_length_leaves_no_loop_for_its_last_turns() {
     let source = "fn subject(xs: *[67]i32) { for i in 0..67 { (*xs)[i] += 1; } }";
     assert_counts(source, &[("Phi", 1), ("Store.I32.", 3)]);

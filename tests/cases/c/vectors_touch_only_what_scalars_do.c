@@ -16,6 +16,14 @@ APART void mixes_pairs(short *to, short *from, long n) {
     for (long i = 0; i < n; i++) to[i] = from[2 * i] + from[2 * i + 1];
 }
 
+APART void skips_the_alpha(unsigned char *to, unsigned char *from, long n) {
+    for (long i = 0; i < n; i++) to[i] = from[4 * i] + from[4 * i + 1] + from[4 * i + 2];
+}
+
+APART void takes_the_odd(short *to, short *from, long n) {
+    for (long i = 0; i < n; i++) to[i] = from[2 * i + 1];
+}
+
 APART void mirrors(float *to, unsigned char *from, long n) {
     for (long i = 0; i < n; i++) to[i] = from[n - 1 - i];
 }
@@ -67,6 +75,11 @@ int main(void) {
         right += ints[n - 1] == 0x01010101;
         mixes_pairs(shorts, (short *)end - 2 * n, n);
         right += shorts[n - 1] == 0x0202;
+        skips_the_alpha(bytes, end - (4 * n - 1), n);
+        right += bytes[n - 1] == 3;
+        takes_the_odd(shorts, (short *)page - 1, n);
+        takes_the_odd(shorts, (short *)end - 2 * n, n);
+        right += shorts[n - 1] == 0x0101;
         mirrors(floats, page, n);
         mirrors(floats, end - n, n);
         right += floats[n - 1] == 1;
@@ -76,5 +89,5 @@ int main(void) {
         right += ints[n - 1] == 0;
         lifts_the_negative((int *)page, n);
     }
-    printf("%d\n", right); // out: 560
+    printf("%d\n", right); // out: 700
 }
