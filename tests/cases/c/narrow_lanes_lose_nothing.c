@@ -29,6 +29,8 @@ __attribute__((noinline)) void bytes(int k) {
     CHECK(uint8_t, uint8_t, x << 2 | y >> 5)
     CHECK(uint8_t, uint8_t, x * y)
     CHECK(uint8_t, uint8_t, x * y / 255)
+    CHECK(uint8_t, uint8_t, (int64_t)x * y / 255)
+    CHECK(uint8_t, uint8_t, ((int64_t)x * y + y * 999) / 10)
     CHECK(uint8_t, uint8_t, x >> k)
     CHECK(int8_t, int8_t, (x >> 3) + (y >> 9))
     CHECK(int8_t, int8_t, (x + y + 1) >> 1)
@@ -68,5 +70,5 @@ int main(void) {
     shorts(three);
     for (uint32_t i = 0; i < COUNT; i++) xs[i] = (i << 29) + (i >> 3) - 9, ys[i] = i * 2654435761u;
     ints(three);
-    printf("%d\n", right); // out: 32
+    printf("%d\n", right); // out: 34
 }
