@@ -297,17 +297,27 @@ fn any_flow_graph_runs_as_it_does_unoptimised() {
     }));
 }
 
-#[test]
-fn an_irreducible_loop_from_text_runs_from_both_entries() {
+/// What a program in the text form of SSA writes.
+fn output_from_text(name: &str) -> Vec<u8> {
     let scratch = Scratch::new();
     let (tool, program) = (scratch.path("from_text"), scratch.path("program"));
     Compiler::moth1().build("tests/optimiser/from_text.moth", &tool).success();
-    run(Command::new(tool).arg(root().join("tests/optimiser/irreducible.ssa")).arg(&program)).success();
+    run(Command::new(tool).arg(root().join("tests/optimiser").join(name)).arg(&program)).success();
+    Command::new(program).output().unwrap().stdout
+}
+
+#[test]
+fn floats_are_chosen_by_a_test_of_other_values() {
+    assert_eq!(output_from_text("float_choice.ssa"), [0, 1, 4, 3, 4, 5]);
+}
+
+#[test]
+fn an_irreducible_loop_from_text_runs_from_both_entries() {
     let tangle = |n: u64| {
         let multiplies = |left| (n & 2 == 0) == ((n - left) & 1 == 0);
         (0..=n).rev().fold(1, |value, left| if multiplies(left) { value * 3 + n } else { value ^ left }) as u8
     };
-    assert_eq!(Command::new(program).output().unwrap().stdout, Vec::from_iter((0..20).map(tangle)));
+    assert_eq!(output_from_text("irreducible.ssa"), Vec::from_iter((0..20).map(tangle)));
 }
 
 /// Work that grew with the square of the length would pass the harness's time limit, or recursion the stack's.
