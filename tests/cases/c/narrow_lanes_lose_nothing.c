@@ -32,6 +32,10 @@ __attribute__((noinline)) void bytes(int k) {
     CHECK(uint8_t, uint8_t, (int64_t)x * y / 255)
     CHECK(uint8_t, uint8_t, ((int64_t)x * y + y * 999) / 10)
     CHECK(uint8_t, uint8_t, x >> k)
+    CHECK(uint8_t, uint8_t, (unsigned)(x - 200) <= 56 ? x : y)
+    CHECK(uint8_t, uint8_t, x * 3 ^ x * 3 >> 8)
+    CHECK(uint8_t, uint8_t, x == k + 256)
+    CHECK(uint8_t, uint8_t, x < 100 ? x * 2 >> 1 : x * 2 >> 2)
     CHECK(int8_t, int8_t, (x >> 3) + (y >> 9))
     CHECK(int8_t, int8_t, (x + y + 1) >> 1)
     CHECK(int8_t, int8_t, x / 4 + y / 3)
@@ -46,6 +50,9 @@ __attribute__((noinline)) void shorts(int k) {
     CHECK(int16_t, int16_t, x >> (k + 16) ^ (unsigned)y << (k + 16))
     CHECK(uint16_t, uint16_t, x / 10 + y % 255)
     CHECK(uint16_t, uint16_t, x / 7)
+    CHECK(uint16_t, uint16_t, (uint64_t)x / 65535)
+    CHECK(uint16_t, uint16_t, x * 0x55555555ul >> 32)
+    CHECK(uint16_t, uint16_t, (unsigned __int128)x * 0x5555555555555555 >> 65)
     CHECK(uint16_t, uint16_t, __builtin_bswap16(x))
 }
 
@@ -70,5 +77,5 @@ int main(void) {
     shorts(three);
     for (uint32_t i = 0; i < COUNT; i++) xs[i] = (i << 29) + (i >> 3) - 9, ys[i] = i * 2654435761u;
     ints(three);
-    printf("%d\n", right); // out: 34
+    printf("%d\n", right); // out: 41
 }
