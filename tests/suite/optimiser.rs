@@ -256,6 +256,20 @@ fn a_narrow_index_and_a_field_that_stores_may_meet_still_get_vectors() {
 }
 
 #[test]
+fn a_jump_of_an_interpreter_stays_a_branch_but_its_other_choices_do_not() {
+    let source = "fn subject(code: []u8, x: int) -> int { let at = 0; while true {
+        let op = code[at]; at += 1;
+        match op { 0 => return x, 1 => x *= 3, 2 => x = max(x, 77), 3 => if x > 9 { at = 0; }, _ => x -= 5 } } }";
+    assert_counts(source, &[("Switch", 1), ("Select", 1)]);
+}
+
+#[test]
+fn a_product_that_follows_a_counter_leaves_its_loop() {
+    let body = optimised("fn subject(n: int, k: int) -> int { let t = 0; for i in 1..n { t ^= (i - n) * k; } t }");
+    assert!(body.rfind("Multiply").unwrap() < body.find("Phi").unwrap(), "{body}");
+}
+
+#[test]
 fn a_carried_value_enters_a_chain_of_least_values_last() {
     let source = "fn subject(xs: []int, ys: []int) -> int {
         let t = 0; for i in 0..xs.len { t = min(min(t + 1, xs[i]), ys[i]); } t }";
